@@ -1,0 +1,65 @@
+// What differs between the compilers that see kernel code: g++, clang++, nvcc and NVRTC.
+#ifndef REBROOK_KERNELS_CONFIG_H
+#define REBROOK_KERNELS_CONFIG_H
+
+#ifdef __CUDACC__
+#define REBROOK_INLINE __host__ __device__ __forceinline__
+#define REBROOK_OUTLINE __host__ __device__ __noinline__ inline
+#else
+#define REBROOK_INLINE inline __attribute__((always_inline))
+#define REBROOK_OUTLINE inline __attribute__((noinline))
+#endif
+
+#if defined(__CUDA_ARCH__) || (defined(__clang__) && !defined(__CUDACC__))
+#define REBROOK_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define REBROOK_UNROLL
+#else
+#define REBROOK_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+// Code between REBROOK_EXACT_BEGIN and REBROOK_EXACT_END keeps IEEE 754 arithmetic whatever flags
+// the user's build passes. Every function that touches a float belongs there, inlined ones too,
+// since a compiler simplifies a function before it inlines it.
+// clang-format off
+#if defined(__CUDA_ARCH__) || defined(__CUDACC_RTC__)
+#define REBROOK_EXACT_BEGIN
+#define REBROOK_EXACT_END
+#elif defined(__clang__)
+#if defined(__FAST_MATH__) || defined(__FMA__) || __FINITE_MATH_ONLY__
+// Under -ffp-contract=fast, only an operation that may trap is safe from fusing.
+#define REBROOK_CLANG_NO_FUSING _Pragma("clang fp exceptions(maytrap)")
+#else
+#define REBROOK_CLANG_NO_FUSING
+#endif
+#define REBROOK_EXACT_BEGIN                                                                        \
+  _Pragma("float_control(precise, on, push)") _Pragma("clang fp contract(off)")                    \
+  REBROOK_CLANG_NO_FUSING                                                                          \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wfloat-equal\"")
+#define REBROOK_EXACT_END _Pragma("clang diagnostic pop") _Pragma("float_control(pop)")
+#else
+#define REBROOK_EXACT_BEGIN                                                                        \
+  _Pragma("GCC push_options")                                                                      \
+  _Pragma("GCC optimize(\"O3\", \"no-fast-math\", \"fp-contract=off\", \"signed-zeros\")")         \
+  _Pragma("GCC optimize(\"no-unsafe-math-optimizations\", \"no-finite-math-only\")")               \
+  _Pragma("GCC optimize(\"no-associative-math\", \"no-reciprocal-math\")")                         \
+  _Pragma("GCC optimize(\"no-trapping-math\", \"no-math-errno\", \"no-unroll-all-loops\")")        \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"")
+#define REBROOK_EXACT_END _Pragma("GCC diagnostic pop") _Pragma("GCC pop_options")
+#endif
+// clang-format on
+
+namespace rebrook {
+
+using i8 = signed char;
+using u8 = unsigned char;
+using i16 = short;
+using u16 = unsigned short;
+using i32 = int;
+using u32 = unsigned int;
+using i64 = long long;
+using u64 = unsigned long long;
+
+} // namespace rebrook
+
+#endif

@@ -1,0 +1,73 @@
+// The operations that IEEE 754 defines exactly. Each rounds once, on the CPU and on the GPU, and
+// never fuses with a neighbour, also under nvcc's default -fmad=true.
+#ifndef REBROOK_KERNELS_IEEE_H
+#define REBROOK_KERNELS_IEEE_H
+
+#include "rebrook/kernels/config.h"
+
+REBROOK_EXACT_BEGIN
+namespace rebrook {
+namespace ieee {
+
+#ifdef __CUDA_ARCH__
+#define REBROOK_ON(gpu, cpu) gpu
+#else
+#define REBROOK_ON(gpu, cpu) cpu
+#endif
+
+/// The bits of `from` as a `To` of the same size.
+template <class To, class From> REBROOK_INLINE To bit_cast(From from) {
+  static_assert(sizeof(To) == sizeof(From), "the types differ in size");
+  To to;
+  REBROOK_ON(memcpy, __builtin_memcpy)(static_cast<void *>(&to), &from, sizeof to);
+  return to;
+}
+
+REBROOK_INLINE u32 to_bits(float x) { return REBROOK_ON(__float_as_uint(x), bit_cast<u32>(x)); }
+REBROOK_INLINE u64 to_bits(double x) {
+  return REBROOK_ON(u64(__double_as_longlong(x)), bit_cast<u64>(x));
+}
+REBROOK_INLINE float from_bits(u32 x) { return REBROOK_ON(__uint_as_float(x), bit_cast<float>(x)); }
+REBROOK_INLINE double from_bits(u64 x) {
+  return REBROOK_ON(__longlong_as_double(i64(x)), bit_cast<double>(x));
+}
+
+REBROOK_INLINE float add(float a, float b) { return REBROOK_ON(__fadd_rn(a, b), a + b); }
+REBROOK_INLINE float sub(float a, float b) { return REBROOK_ON(__fsub_rn(a, b), a - b); }
+REBROOK_INLINE float mul(float a, float b) { return REBROOK_ON(__fmul_rn(a, b), a * b); }
+REBROOK_INLINE float div(float a, float b) { return REBROOK_ON(__fdiv_rn(a, b), a / b); }
+REBROOK_INLINE float fma(float a, float b, float c) {
+  return REBROOK_ON(__fmaf_rn, __builtin_fmaf)(a, b, c);
+}
+REBROOK_INLINE float sqrt(float x) { return REBROOK_ON(__fsqrt_rn, __builtin_sqrtf)(x); }
+REBROOK_INLINE float floor(float x) { return REBROOK_ON(::floorf, __builtin_floorf)(x); }
+REBROOK_INLINE float ceil(float x) { return REBROOK_ON(::ceilf, __builtin_ceilf)(x); }
+REBROOK_INLINE float trunc(float x) { return REBROOK_ON(::truncf, __builtin_truncf)(x); }
+REBROOK_INLINE float abs(float x) { return REBROOK_ON(::fabsf, __builtin_fabsf)(x); }
+REBROOK_INLINE float copysign(float x, float sign) {
+  return REBROOK_ON(::copysignf, __builtin_copysignf)(x, sign);
+}
+REBROOK_INLINE bool is_nan(float x) { return x != x; }
+
+REBROOK_INLINE double add(double a, double b) { return REBROOK_ON(__dadd_rn(a, b), a + b); }
+REBROOK_INLINE double sub(double a, double b) { return REBROOK_ON(__dsub_rn(a, b), a - b); }
+REBROOK_INLINE double mul(double a, double b) { return REBROOK_ON(__dmul_rn(a, b), a * b); }
+REBROOK_INLINE double div(double a, double b) { return REBROOK_ON(__ddiv_rn(a, b), a / b); }
+REBROOK_INLINE double fma(double a, double b, double c) {
+  return REBROOK_ON(__fma_rn, __builtin_fma)(a, b, c);
+}
+REBROOK_INLINE double sqrt(double x) { return REBROOK_ON(__dsqrt_rn, __builtin_sqrt)(x); }
+REBROOK_INLINE double floor(double x) { return REBROOK_ON(::floor, __builtin_floor)(x); }
+REBROOK_INLINE double ceil(double x) { return REBROOK_ON(::ceil, __builtin_ceil)(x); }
+REBROOK_INLINE double trunc(double x) { return REBROOK_ON(::trunc, __builtin_trunc)(x); }
+REBROOK_INLINE double abs(double x) { return REBROOK_ON(::fabs, __builtin_fabs)(x); }
+REBROOK_INLINE double copysign(double x, double sign) {
+  return REBROOK_ON(::copysign, __builtin_copysign)(x, sign);
+}
+REBROOK_INLINE bool is_nan(double x) { return x != x; }
+
+} // namespace ieee
+} // namespace rebrook
+REBROOK_EXACT_END
+
+#endif
