@@ -38,6 +38,10 @@
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wfloat-equal\"")
 #define REBROOK_EXACT_END _Pragma("clang diagnostic pop") _Pragma("float_control(pop)")
 #else
+#ifdef __NVCC__
+// nvcc calls these pragmas unrecognized, yet hands them on to g++.
+#pragma nv_diag_suppress 1675
+#endif
 #define REBROOK_EXACT_BEGIN                                                                        \
   _Pragma("GCC push_options")                                                                      \
   _Pragma("GCC optimize(\"O3\", \"no-fast-math\", \"fp-contract=off\", \"signed-zeros\")")         \

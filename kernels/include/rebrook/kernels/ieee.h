@@ -5,6 +5,18 @@
 
 #include "rebrook/kernels/config.h"
 
+// A square root that may set errno keeps its loop from vectorizing, and no pragma lifts that.
+#if defined(__clang__) && __clang_major__ >= 18 && !defined(__CUDACC__)
+#define REBROOK_CPU_SQRT(builtin) __builtin_elementwise_sqrt
+#else
+#define REBROOK_CPU_SQRT(builtin) builtin
+#endif
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+// This also keeps std::sqrt(float) from setting errno in the including file.
+extern "C" float __builtin_sqrtf(float) noexcept __attribute__((const));
+extern "C" double __builtin_sqrt(double) noexcept __attribute__((const));
+#endif
+
 REBROOK_EXACT_BEGIN
 namespace rebrook {
 namespace ieee {
@@ -39,7 +51,9 @@ REBROOK_INLINE float div(float a, float b) { return REBROOK_ON(__fdiv_rn(a, b), 
 REBROOK_INLINE float fma(float a, float b, float c) {
   return REBROOK_ON(__fmaf_rn, __builtin_fmaf)(a, b, c);
 }
-REBROOK_INLINE float sqrt(float x) { return REBROOK_ON(__fsqrt_rn, __builtin_sqrtf)(x); }
+REBROOK_INLINE float sqrt(float x) {
+  return REBROOK_ON(__fsqrt_rn, REBROOK_CPU_SQRT(__builtin_sqrtf))(x);
+}
 REBROOK_INLINE float floor(float x) { return REBROOK_ON(::floorf, __builtin_floorf)(x); }
 REBROOK_INLINE float ceil(float x) { return REBROOK_ON(::ceilf, __builtin_ceilf)(x); }
 REBROOK_INLINE float trunc(float x) { return REBROOK_ON(::truncf, __builtin_truncf)(x); }
@@ -56,7 +70,9 @@ REBROOK_INLINE double div(double a, double b) { return REBROOK_ON(__ddiv_rn(a, b
 REBROOK_INLINE double fma(double a, double b, double c) {
   return REBROOK_ON(__fma_rn, __builtin_fma)(a, b, c);
 }
-REBROOK_INLINE double sqrt(double x) { return REBROOK_ON(__dsqrt_rn, __builtin_sqrt)(x); }
+REBROOK_INLINE double sqrt(double x) {
+  return REBROOK_ON(__dsqrt_rn, REBROOK_CPU_SQRT(__builtin_sqrt))(x);
+}
 REBROOK_INLINE double floor(double x) { return REBROOK_ON(::floor, __builtin_floor)(x); }
 REBROOK_INLINE double ceil(double x) { return REBROOK_ON(::ceil, __builtin_ceil)(x); }
 REBROOK_INLINE double trunc(double x) { return REBROOK_ON(::trunc, __builtin_trunc)(x); }
