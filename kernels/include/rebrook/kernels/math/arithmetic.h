@@ -64,7 +64,7 @@ template <class T> REBROOK_INLINE Pair<T> exact_product(T a, T b) {
   return {hi, fma(a, b, -hi)};
 }
 
-/// a*b + c, for c zero or within a factor of two of the result.
+/// a*b + c, provided that c - hi is exact, as it is when c is zero or near the result.
 template <class T> REBROOK_INLINE Pair<T> product_sum(T a, T b, T c) {
   const T hi = fma(a, b, c);
   return {hi, fma(a, b, sub(c, hi))};

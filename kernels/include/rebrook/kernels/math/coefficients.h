@@ -177,7 +177,7 @@ REBROOK_INLINE double atan_polynomial(double x) {
 }
 
 /// The bits of 2/pi, 64 at a time. Word 0 is the integer part.
-REBROOK_INLINE u64 two_over_pi_word(int index) {
+REBROOK_INLINE u64 two_over_pi_word(u32 index) {
   static constexpr u64 words[] = {
       0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041,
       0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e,

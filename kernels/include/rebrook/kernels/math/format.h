@@ -23,6 +23,8 @@ template <> struct Format<double> {
   static constexpr int bias = 1023;
 };
 
+/// Arguments of a function that is not inlined travel as bits: under -ffast-math, clang++ assumes
+/// that a floating-point parameter or result is finite, whatever the pragmas say.
 template <class T> using Bits = typename Format<T>::Bits;
 
 /// 2^exponent, which must be a normal number.

@@ -37,45 +37,63 @@ REBROOK_INLINE u64 high_product(u64 a, u64 b) {
 }
 
 /// 64 bits of 2/pi, of which the first has the weight 2^(63 - position).
-REBROOK_INLINE u64 two_over_pi_bits(int position) {
-  const int word = position / 64;
-  const int shift = position % 64;
+REBROOK_INLINE u64 two_over_pi_bits(u32 position) {
+  const u32 word = position / 64;
+  const u32 shift = position % 64;
   return two_over_pi_word(word) << shift | two_over_pi_word(word + 1) >> 1 >> (63 - shift);
 }
 
+/// A 128-bit count of quarter turns, with two bits before the point.
+struct QuarterTurns {
+  u64 top;
+  u64 bottom;
+};
+
 /// Payne and Hanek's method: the leading bits of 2/pi add only whole turns to x 2/pi, so the
 /// significand is multiplied by just the 192 bits that follow them.
-REBROOK_INLINE Angle<double> reduce_huge_angle(u64 bits) {
-  using F = Format<double>;
+template <class T> REBROOK_INLINE QuarterTurns quarter_turns(Bits<T> bits) {
+  using F = Format<T>;
   const u64 implicit_one = u64(1) << F::fraction_bits;
   const u64 significand = (bits & (implicit_one - 1)) | implicit_one;
-  const int position = 62 + int(bits >> F::fraction_bits) - F::bias - F::fraction_bits;
-
-  // top:bottom counts quarter turns, with two bits before the point.
+  const u32 position = 62 + u32(bits >> F::fraction_bits) - F::bias - F::fraction_bits;
   const u64 middle = two_over_pi_bits(position + 64);
+  const u64 top = significand * two_over_pi_bits(position) + high_product(significand, middle);
+  if (sizeof(T) == sizeof(float))
+    return {top, 0};
   const u64 carried = high_product(significand, two_over_pi_bits(position + 128));
   const u64 bottom = significand * middle + carried;
-  const u64 top = significand * two_over_pi_bits(position) + high_product(significand, middle) +
-                  u64(bottom < carried);
-
-  // Read as a signed number, the fraction is the distance to the nearest quarter turn. It is cut
-  // into three pieces that doubles hold exactly, since up to 62 of its leading bits cancel.
-  const double first = mul(double(i64(top << 2) >> 22), power_of_two<double>(-42));
-  const double second = mul(double((top << 44 >> 22) | bottom >> 42), power_of_two<double>(-84));
-  const double third = mul(double(bottom << 22 >> 22), power_of_two<double>(-126));
-  const Pair<double> head = ordered_sum(first, second);
-  const Pair<double> fraction = ordered_sum(head.hi, add(head.lo, third));
-  using C = Constants<double>;
-  return {product(fraction, {C::half_pi, C::half_pi_lo}), u32((top + (u64(1) << 61)) >> 62)};
+  return {top + u64(bottom < carried), bottom};
 }
 
-/// The rare case, for both types. Infinity and NaN leave a NaN.
+/// Read as a signed number, the fraction is the distance to the nearest quarter turn. For a float,
+/// at most 30 of its leading bits cancel, so the top word is enough.
+REBROOK_INLINE void find_rest(QuarterTurns turns, Pair<float> &rest) {
+  const double unit = mul(Constants<double>::half_pi, power_of_two<double>(-64));
+  const double radians = mul(double(i64(turns.top << 2)), unit);
+  rest.hi = float(radians);
+  rest.lo = float(sub(radians, double(rest.hi)));
+}
+
+/// For a double up to 62 bits cancel, so the fraction is cut into three pieces that convert
+/// exactly.
+REBROOK_INLINE void find_rest(QuarterTurns turns, Pair<double> &rest) {
+  using C = Constants<double>;
+  const u64 middle_bits = turns.top << 44 >> 22 | turns.bottom >> 42;
+  const double first = mul(double(i64(turns.top << 2) >> 22), power_of_two<double>(-42));
+  const double second = mul(double(middle_bits), power_of_two<double>(-84));
+  const double third = mul(double(turns.bottom << 22 >> 22), power_of_two<double>(-126));
+  const Pair<double> head = ordered_sum(first, second);
+  rest = product(ordered_sum(head.hi, add(head.lo, third)), {C::half_pi, C::half_pi_lo});
+}
+
+/// Infinity and NaN leave a NaN.
 template <class T> REBROOK_OUTLINE Angle<T> reduce_large_angle(Bits<T> bits) {
-  const double x = ieee::from_bits(bits);
-  const bool huge = x >= moderate_angle_limit<double>() && x < infinity<double>();
-  const Angle<double> angle = huge ? reduce_huge_angle(ieee::to_bits(x)) : reduce_moderate_angle(x);
-  const T hi = T(angle.rest.hi);
-  return {{hi, T(add(sub(angle.rest.hi, double(hi)), angle.rest.lo))}, angle.quadrant};
+  if (bits >= ieee::to_bits(infinity<T>()))
+    return {{not_a_number<T>(), 0}, 0};
+  const QuarterTurns turns = quarter_turns<T>(bits);
+  Angle<T> angle = {{0, 0}, u32((turns.top + (u64(1) << 61)) >> 62)};
+  find_rest(turns, angle.rest);
+  return angle;
 }
 
 /// For x >= 0.
