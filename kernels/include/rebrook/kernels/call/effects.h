@@ -1,0 +1,121 @@
+// What a kernel can do besides computing its outputs: push, discard, meet its group, call the host.
+#ifndef REBROOK_KERNELS_CALL_EFFECTS_H
+#define REBROOK_KERNELS_CALL_EFFECTS_H
+
+#include "rebrook/kernels/call/storage.h"
+#include "rebrook/kernels/launch.h"
+
+REBROOK_EXACT_BEGIN
+namespace rebrook {
+namespace call {
+
+// Old programs mark an empty place with an infinity, so one is never pushed.
+template <class T> REBROOK_INLINE bool is_empty_marker(const T &) { return false; }
+REBROOK_INLINE bool is_empty_marker(lang::float1 value) { return bool(isinf(value)); }
+template <int N> REBROOK_INLINE bool is_empty_marker(lang::Vector<float, N> value) {
+  return is_empty_marker(value.x);
+}
+
+/// A `vout` parameter. `vout[n]` keeps an element's first n pushes, but `vout[1]` its last.
+template <class T> struct Vout {
+  T value;
+  T *target; ///< Null while pushes are only counted.
+  u32 limit; ///< 0 for no limit.
+  Treatment treatment;
+  u32 pushes;
+  u32 kept;
+  T last;
+
+  REBROOK_INLINE void push() {
+    if (limit == 1)
+      last = value;
+    else if (limit == 0 || pushes < limit)
+      keep(value);
+    ++pushes;
+  }
+  REBROOK_INLINE void finish() {
+    if (limit == 1 && pushes != 0)
+      keep(last);
+  }
+
+private:
+  REBROOK_INLINE void keep(T element) {
+    if (is_empty_marker(element))
+      return;
+    if (treatment == computed)
+      settle(element);
+    if (target != nullptr)
+      store(target + kept, element);
+    ++kept;
+  }
+};
+
+/// Calling it leaves the element's outputs unwritten.
+struct Discard {
+  bool *discarded;
+  REBROOK_INLINE void operator()() const { *discarded = true; }
+};
+
+/// The elements that share memory and a barrier.
+struct Group {
+  launch::CpuGroup state;
+
+  REBROOK_INLINE lang::int4 instance() const { return {i32(state.member), 0, 0, 0}; }
+  REBROOK_INLINE void sync() const { REBROOK_ON(__syncthreads(), state.barrier()); }
+  template <class T> REBROOK_INLINE T &shared(u32 offset) const {
+    return *reinterpret_cast<T *>(state.shared + offset);
+  }
+};
+
+/// Queues calls to host functions that return nothing. The runtime makes them after the kernel, in
+/// the elements' order, so they print the same on every device.
+struct HostCalls {
+  launch::LogSlot log;
+  launch::Position element;
+
+  template <class... Arguments> REBROOK_INLINE void queue(u32 function, Arguments... values) const {
+    if (log.data == nullptr)
+      return;
+    u32 size = sizeof(launch::LogRecord);
+    {
+      REBROOK_IN_ORDER(size += padded(sizeof values));
+    }
+    u64 *used = reinterpret_cast<u64 *>(log.data);
+    const u64 start =
+        sizeof(u64) + REBROOK_ON(atomicAdd(used, u64(size)),
+                                 __atomic_fetch_add(used, u64(size), __ATOMIC_RELAXED));
+    if (start + size > log.capacity)
+      return;
+    char *next = append(log.data + start, launch::LogRecord{element, function, size});
+    REBROOK_IN_ORDER(settle(values), next = append(next, values));
+    static_cast<void>(next);
+  }
+
+private:
+  static REBROOK_INLINE u32 padded(u32 size) { return (size + 7) / 8 * 8; }
+  template <class T> static REBROOK_INLINE char *append(char *to, T value) {
+    *reinterpret_cast<T *>(to) = value;
+    return to + padded(sizeof value);
+  }
+};
+
+/// Reaches a host function from generated code. Each argument is the address of a value.
+using HostThunk = void (*)(void *result, const char *const *arguments);
+
+/// Calls a host function whose result the kernel needs. Such a kernel only runs on the CPU.
+#ifndef __CUDACC_RTC__
+template <class Result, class... Arguments> Result call_host(HostThunk thunk, Arguments... values) {
+  const char *const addresses[] = {reinterpret_cast<const char *>(&values)..., nullptr};
+  Result result;
+  thunk(&result, addresses);
+  return result;
+}
+#endif
+#define REBROOK_HOST_CALL(Result, ...)                                                             \
+  REBROOK_ON(Result(), ::rebrook::call::call_host<Result>(__VA_ARGS__))
+
+} // namespace call
+} // namespace rebrook
+REBROOK_EXACT_END
+
+#endif

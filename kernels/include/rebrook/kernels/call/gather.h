@@ -1,0 +1,179 @@
+// Random access to a stream from a kernel: gathers read, and scatters also write.
+#ifndef REBROOK_KERNELS_CALL_GATHER_H
+#define REBROOK_KERNELS_CALL_GATHER_H
+
+#include "rebrook/kernels/call/storage.h"
+#include "rebrook/kernels/launch.h"
+
+REBROOK_EXACT_BEGIN
+namespace rebrook {
+namespace call {
+
+/// How a file's kernels index and fetch. A float index reads floor(index + quarters / 4).
+template <int SingleQuarters, int SeparateQuarters, bool UseTextures> struct Indexing {
+  static constexpr int single = SingleQuarters;
+  static constexpr int separate = SeparateQuarters;
+  static constexpr bool textures = UseTextures;
+};
+
+// The position that an index names, clamped to [0, last]. NaN names 0.
+template <int Quarters> REBROOK_INLINE u32 clamp_index(lang::uint1 index, u32 last) {
+  return arithmetic::min(index.value, last);
+}
+template <int Quarters> REBROOK_INLINE u32 clamp_index(lang::int1 index, u32 last) {
+  return arithmetic::min(u32(arithmetic::max(index.value, 0)), last);
+}
+template <int Quarters> REBROOK_INLINE u32 clamp_index(lang::double1 index, u32 last) {
+  const double biased = ieee::add(index.value, Quarters * 0.25);
+  const double low = biased > 0 ? biased : 0;
+  return u32(i64(low < last ? low : last));
+}
+template <int Quarters> REBROOK_INLINE u32 clamp_index(lang::float1 index, u32 last) {
+#ifdef __CUDA_ARCH__
+  // Rounding the sum down keeps its floor exact, and the conversion saturates.
+  const float biased = Quarters == 0 ? index.value : __fadd_rd(index.value, Quarters * 0.25F);
+  return arithmetic::min(__float2uint_rz(biased), last);
+#else
+  return clamp_index<Quarters>(lang::double1(index), last);
+#endif
+}
+
+// Whether an index names a position below `extent` without being clamped.
+template <int Quarters> REBROOK_INLINE bool in_range(lang::uint1 index, u32 extent) {
+  return index.value < extent;
+}
+template <int Quarters> REBROOK_INLINE bool in_range(lang::int1 index, u32 extent) {
+  return index.value >= 0 && u32(index.value) < extent;
+}
+template <int Quarters, class T> REBROOK_INLINE bool in_range(lang::Scalar<T> index, u32 extent) {
+  return index.value >= T(Quarters * -0.25) && clamp_index<Quarters>(index, extent) < extent;
+}
+
+template <class T> REBROOK_INLINE lang::Scalar<T> as_index(T literal) { return literal; }
+template <class T> REBROOK_INLINE lang::Scalar<T> as_index(lang::Scalar<T> index) { return index; }
+
+struct Place {
+  u64 offset;
+  bool inside;
+};
+
+/// Turns subscripts into a place in a view.
+template <int Rank, class Rules> struct Locator {
+  launch::View view;
+
+  template <class I> REBROOK_INLINE Place locate(I index) const {
+    return along<Rules::single>(0, as_index(index), Place{0, true});
+  }
+  template <class T, int N> REBROOK_INLINE Place locate(lang::Vector<T, N> index) const {
+    Place place = {0, true};
+    REBROOK_UNROLL
+    for (int axis = 0; axis < Rank; ++axis)
+      place = along<Rules::single>(axis, index[axis], place);
+    return place;
+  }
+  template <class Slowest, class Next, class... Rest>
+  REBROOK_INLINE Place locate(Slowest slowest, Next next, Rest... rest) const {
+    return separate(slowest, next, rest...);
+  }
+
+private:
+  REBROOK_INLINE Place separate() const { return {0, true}; }
+  template <class Slowest, class... Rest>
+  REBROOK_INLINE Place separate(Slowest slowest, Rest... rest) const {
+    return along<Rules::separate>(sizeof...(Rest), as_index(slowest), separate(rest...));
+  }
+
+  template <int Quarters, class I> REBROOK_INLINE Place along(int axis, I index, Place rest) const {
+    const u32 i = clamp_index<Quarters>(index, view.extent[axis] - 1);
+    // A row has fewer than 2^32 elements, which makes its product cheaper.
+    const u64 stride = axis == 0 ? 1 : axis == 1 ? u32(view.stride[1]) : view.stride[axis];
+    return {rest.offset + i * stride, rest.inside && in_range<Quarters>(index, view.extent[axis])};
+  }
+};
+
+/// Reads an element through a texture, where its type has a 32-bit float texture format.
+template <class T> REBROOK_INLINE T fetch(u64, i32, const T *element) { return load(element); }
+#ifdef __CUDA_ARCH__
+REBROOK_INLINE lang::float1 fetch(u64 texture, i32 texel, const lang::float1 *) {
+  return tex1Dfetch<float>(texture, texel);
+}
+REBROOK_INLINE lang::float2 fetch(u64 texture, i32 texel, const lang::float2 *) {
+  const ::float2 v = tex1Dfetch<::float2>(texture, texel);
+  return {v.x, v.y};
+}
+REBROOK_INLINE lang::float4 fetch(u64 texture, i32 texel, const lang::float4 *) {
+  const ::float4 v = tex1Dfetch<::float4>(texture, texel);
+  return {v.x, v.y, v.z, v.w};
+}
+#endif
+
+/// `g[p]` takes one index, with x the fastest axis; `g(y, x)` is Brook's `g[y][x]`.
+template <class T, int Rank, class Rules> class BasicGather {
+public:
+  using Value = typename Format<T>::Value;
+
+  template <class I> REBROOK_INLINE Value operator[](I index) const { return (*this)(index); }
+  template <class... I> REBROOK_INLINE Value operator()(I... subscripts) const {
+    const u64 offset = Locator<Rank, Rules>{slot.view}.locate(subscripts...).offset;
+    const auto *element =
+        reinterpret_cast<const typename Format<T>::Memory *>(slot.view.data) + offset;
+    if (Rules::textures && slot.texture != 0)
+      return Format<T>::decode(fetch(slot.texture, i32(slot.texture_offset + offset), element));
+    return Format<T>::decode(load(element));
+  }
+
+private:
+  launch::GatherSlot slot;
+};
+
+/// Live memory: reads clamp as a gather's do, and a write out of range is dropped.
+template <class T, int Rank, class Rules> struct BasicScatter {
+  Locator<Rank, Rules> locator;
+  Treatment treatment;
+
+  template <class I> REBROOK_INLINE T operator[](I index) const { return (*this)(index); }
+  template <class... I> REBROOK_INLINE T operator()(I... subscripts) const {
+    return load(elements() + locator.locate(subscripts...).offset);
+  }
+
+  struct Target {
+    T *element;
+    bool inside;
+    Treatment treatment;
+
+    // NOLINTNEXTLINE(misc-unconventional-assign-operator): a dropped write still has a value.
+    REBROOK_INLINE T operator=(T value) const {
+      if (inside)
+        store(element, settled(value));
+      return value;
+    }
+    /// Writes only some components, since other elements may be writing the rest.
+    template <lang::Component... Picked> REBROOK_INLINE void merge(T value) const {
+      if (!inside)
+        return;
+      const T source = settled(value);
+      REBROOK_IN_ORDER((*element)[i32(Picked)] = source[i32(Picked)]);
+    }
+
+  private:
+    REBROOK_INLINE T settled(T value) const {
+      if (treatment == computed)
+        settle(value);
+      return value;
+    }
+  };
+
+  template <class... I> REBROOK_INLINE Target at(I... subscripts) const {
+    const Place place = locator.locate(subscripts...);
+    return {elements() + place.offset, place.inside, treatment};
+  }
+
+private:
+  REBROOK_INLINE T *elements() const { return reinterpret_cast<T *>(locator.view.data); }
+};
+
+} // namespace call
+} // namespace rebrook
+REBROOK_EXACT_END
+
+#endif

@@ -1,0 +1,206 @@
+// One class for each kind of kernel parameter. An object is the slot that the runtime filled in.
+// For each element, `locate` finds its memory, `open` gives the value that the body takes, and
+// `close` stores what the body left.
+#ifndef REBROOK_KERNELS_CALL_PARAMETERS_H
+#define REBROOK_KERNELS_CALL_PARAMETERS_H
+
+#include "rebrook/kernels/call/effects.h"
+#include "rebrook/kernels/call/gather.h"
+
+REBROOK_EXACT_BEGIN
+namespace rebrook {
+namespace call {
+
+/// The element being computed.
+struct Element {
+  launch::Position at;
+  launch::CpuGroup group;
+  bool discarded;
+};
+
+/// The defaults, for a parameter with no memory of its own at each element.
+template <class V> struct Parameter {
+  using Value = V;
+  using Memory = char;
+  static constexpr bool is_stream = false;
+  static constexpr bool is_output = false;
+  /// Whether `close` runs even for an element whose outputs are not stored.
+  static constexpr bool always_closes = false;
+
+  static REBROOK_INLINE Memory *locate(const launch::Position &) { return nullptr; }
+  static REBROOK_INLINE Memory *first() { return nullptr; }
+  static REBROOK_INLINE void close(Memory &, Value &) {}
+};
+
+template <class T> struct StreamParameter : Parameter<typename Format<T>::Value> {
+  using Value = typename Format<T>::Value;
+  using Memory = typename Format<T>::Memory;
+  static constexpr bool is_stream = true;
+
+  static REBROOK_INLINE Value open(const Memory &memory, Element &) {
+    return Format<T>::decode(memory);
+  }
+  static REBROOK_INLINE void close(Memory &, Value &) {}
+};
+
+/// A constant, or a gather.
+template <class T> struct Constant : Parameter<T> {
+  alignas(8) T value;
+  REBROOK_INLINE T open(const char &, Element &) const { return value; }
+};
+
+template <class T> struct Input : StreamParameter<T> {
+  using typename StreamParameter<T>::Memory;
+  launch::InputSlot slot;
+
+  REBROOK_INLINE Memory *first() const { return reinterpret_cast<Memory *>(slot.view.data); }
+  REBROOK_INLINE Memory *locate(const launch::Position &at) const {
+    return first() + slot.view.offset(slot.resize.needed != 0 ? slot.resize.apply(at) : at);
+  }
+};
+
+template <class T, Treatment How> struct Output : StreamParameter<T> {
+  using typename StreamParameter<T>::Memory;
+  using typename StreamParameter<T>::Value;
+  static constexpr bool is_output = true;
+  launch::View view;
+
+  REBROOK_INLINE Memory *first() const { return reinterpret_cast<Memory *>(view.data); }
+  REBROOK_INLINE Memory *locate(const launch::Position &at) const {
+    return first() + view.offset(at);
+  }
+  static REBROOK_INLINE void close(Memory &memory, Value &value) {
+    if (How == computed)
+      settle(value);
+    memory = Format<T>::encode(value);
+  }
+};
+
+template <class Scatter, Treatment How> struct ScatterOutput : Parameter<Scatter> {
+  launch::View view;
+  REBROOK_INLINE Scatter open(const char &, Element &) const { return {{view}, How}; }
+};
+
+template <class T, u32 Limit, Treatment How> struct PushOutput : Parameter<Vout<T>> {
+  using Memory = u64;
+  static constexpr bool is_stream = true;
+  static constexpr bool is_output = true;
+  static constexpr bool always_closes = true;
+  launch::PushSlot slot;
+
+  REBROOK_INLINE u64 *locate(const launch::Position &at) const {
+    return reinterpret_cast<u64 *>(slot.counts.data) + slot.counts.offset(at);
+  }
+  REBROOK_INLINE Vout<T> open(const u64 &start, Element &) const {
+    T *target = slot.target == nullptr ? nullptr : reinterpret_cast<T *>(slot.target) + start;
+    return {T(), target, Limit, How, 0, 0, T()};
+  }
+  static REBROOK_INLINE void close(u64 &count, Vout<T> &vout) {
+    vout.finish();
+    count = vout.kept;
+  }
+};
+
+/// `indexof` of an output as a float4, or `instance()` as an int4.
+template <class V> struct OutputPosition : Parameter<V> {
+  launch::EmptySlot slot;
+
+  static REBROOK_INLINE V open(const char &, Element &element) {
+    const u32 *axis = element.at.axis;
+    return V(lang::uint4(axis[0], axis[1], axis[2], axis[3]));
+  }
+};
+
+/// `indexof` of an input: the position that is read, in the input's own axes.
+struct InputPosition : Parameter<lang::float4> {
+  launch::Resize resize;
+
+  REBROOK_INLINE lang::float4 open(const char &, Element &element) const {
+    const launch::Position at = resize.needed != 0 ? resize.apply(element.at) : element.at;
+    const lang::uint4 read(at.axis[0], at.axis[1], at.axis[2], at.axis[3]);
+    if (resize.rank_gap == 0)
+      return lang::float4(read);
+    return lang::float4(lang::uint4(own(read, 0), own(read, 1), own(read, 2), own(read, 3)));
+  }
+
+private:
+  REBROOK_INLINE lang::uint1 own(const lang::uint4 &read, i32 axis) const {
+    const i32 paired = axis + resize.rank_gap;
+    return paired >= 0 && paired < launch::max_rank ? read[paired] : lang::uint1();
+  }
+};
+
+struct DiscardParameter : Parameter<Discard> {
+  launch::EmptySlot slot;
+  static REBROOK_INLINE Discard open(const char &, Element &element) {
+    return {&element.discarded};
+  }
+};
+
+struct GroupParameter : Parameter<Group> {
+  launch::EmptySlot slot;
+  static REBROOK_INLINE Group open(const char &, Element &element) { return {element.group}; }
+};
+
+struct HostCallsParameter : Parameter<HostCalls> {
+  launch::LogSlot slot;
+  REBROOK_INLINE HostCalls open(const char &, Element &element) const { return {slot, element.at}; }
+};
+
+/// The slots of a call, in order, after its header.
+template <int Index, class P> struct Slot {
+  P parameter;
+};
+
+template <int... Index> struct Indices {};
+template <int Count, int... Index> struct CountTo : CountTo<Count - 1, Count - 1, Index...> {};
+template <int... Index> struct CountTo<0, Index...> {
+  using Type = Indices<Index...>;
+};
+
+template <class Order, class... P> struct SlotList;
+template <int... Index, class... P> struct SlotList<Indices<Index...>, P...> : Slot<Index, P>... {
+  /// Calls `Loop::run(leading..., parameters...)`.
+  template <class Loop, class... Leading> REBROOK_INLINE void pass(Leading &&...leading) const {
+    Loop::run(leading..., Slot<Index, P>::parameter...);
+  }
+  /// The same, with each parameter's row of a span before the parameters.
+  template <class Loop> REBROOK_INLINE void pass_rows(const launch::Span &span) const {
+    Loop::run(span, static_cast<typename P::Memory *>(span.rows[Index])...,
+              Slot<Index, P>::parameter...);
+  }
+};
+template <class... P> using Slots = SlotList<typename CountTo<sizeof...(P)>::Type, P...>;
+
+/// Clang's -ffp-contract=fast overrides every pragma and sets no macro, so this tries a product
+/// whose rounding matters. The plain loop, which has no FMA instruction, then stands in.
+REBROOK_INLINE bool wide_loop_fuses() {
+#if defined(__clang__) && !defined(__CUDACC__)
+  const volatile float x = 4097;
+  return x * x - 16785408 != 0;
+#else
+  return false;
+#endif
+}
+
+} // namespace call
+} // namespace rebrook
+REBROOK_EXACT_END
+
+/// Names a kernel's body as the first two arguments of `Map` or `Reduction`.
+#define REBROOK_BODY(function) decltype(&function), &function
+
+// A CPU loop is compiled twice, and the runtime picks the one that the processor can run.
+#ifdef __x86_64__
+#define REBROOK_WIDE_TARGET __attribute__((target("avx2,fma")))
+#else
+#define REBROOK_WIDE_TARGET
+#endif
+
+#ifdef __CUDACC_RTC__
+#define REBROOK_ENTRY(threads) extern "C" __global__ __launch_bounds__(threads)
+#else
+#define REBROOK_ENTRY(threads) __global__ __launch_bounds__(threads)
+#endif
+
+#endif
