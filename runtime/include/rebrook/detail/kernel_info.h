@@ -1,0 +1,106 @@
+// How a generated source describes its kernels to the runtime. Users keep generated sources, so
+// members are only ever added, at the end.
+#ifndef REBROOK_DETAIL_KERNEL_INFO_H
+#define REBROOK_DETAIL_KERNEL_INFO_H
+
+#include "rebrook/kernels/launch.h"
+
+namespace rebrook {
+namespace detail {
+
+enum class Role {
+  constant,
+  input,
+  output,
+  gather,
+  scatter,
+  vout,
+  accumulator,
+  // The rest have no argument of their own.
+  input_position,
+  output_position,
+  discard,
+  group,
+  host_calls,
+};
+
+struct ParameterInfo {
+  const char *name;
+  Role role;
+  int argument;       ///< Which of the call's arguments it takes, or -1.
+  const char *fields; ///< The element's type, or a struct's members' types between spaces.
+  u32 size;           ///< Of an element.
+  bool float_indexed; ///< Its positions pass through floats.
+  u32 array_rank;     ///< Of a gather whose sizes are all given, which may take a C array.
+  u32 array_extent[launch::max_rank];
+};
+
+/// PTX, or machine code for one kind of card.
+struct DeviceImage {
+  int architecture; ///< 90 for sm_90.
+  bool is_ptx;
+  const char *bytes;
+};
+
+/// The device code of one source file: embedded images, or else functions that nvcc compiled.
+struct ModuleInfo {
+  const DeviceImage *images;
+  int image_count;
+  void *(*find_function)(const void *symbol);
+  bool uses_textures;
+};
+
+struct GpuEntry {
+  const char *name; ///< Null if the kernel has no such entry.
+  const void *symbol;
+  u32 columns; ///< Elements that one thread takes along x,
+  u32 rows;    ///< and along y.
+};
+
+struct GroupInfo {
+  u32 size; ///< 0 for a kernel without groups.
+  u32 shared_bytes;
+  bool has_barrier;
+};
+
+struct KernelInfo {
+  const char *name;
+  const char *file;
+  int line;
+  const ParameterInfo *parameters;
+  int parameter_count;
+  u32 cost; ///< Roughly the operations for an element, to decide how many threads are worthwhile.
+  void (*run_span)(const launch::Span &);
+  void (*run_span_wide)(const launch::Span &); ///< Needs AVX2 and FMA. May be null.
+  const ModuleInfo *module;
+  GpuEntry fast;
+  GpuEntry general;
+  GroupInfo group;
+  void (*replay_host_call)(u32 function, const char *arguments);
+  const char *host_function; ///< One whose result the kernel needs, which keeps it on the CPU.
+};
+
+/// Frees a module's code on the cards when its program or library is unloaded.
+class ModuleOwner {
+public:
+  constexpr explicit ModuleOwner(const ModuleInfo &module) : module_(module) {}
+  ModuleOwner(const ModuleOwner &) = delete;
+  ModuleOwner &operator=(const ModuleOwner &) = delete;
+  __attribute__((visibility("default"))) ~ModuleOwner();
+
+private:
+  const ModuleInfo &module_;
+};
+
+#ifdef __CUDACC__
+/// The driver's handle of a `__global__` function, or null if the card has no code for it.
+static inline void *find_cuda_function(const void *symbol) {
+  cudaFunction_t function = nullptr;
+  return cudaGetFuncBySymbol(&function, symbol) == cudaSuccess ? function : nullptr;
+}
+#endif
+
+} // namespace detail
+} // namespace rebrook
+
+#endif

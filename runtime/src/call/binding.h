@@ -1,0 +1,65 @@
+#pragma once
+
+#include "call/call.h"
+
+#include <list>
+
+namespace rebrook::runtime {
+
+/// Gives each parameter of a call a stream that the kernel can use as it is: on the right device,
+/// of the right type, and unchanged by the call. Where the argument is not, a copy stands in.
+class Binding {
+public:
+  Binding(const KernelInfo &kernel, std::span<const Argument> arguments);
+
+  Device &device() const { return device_; }
+  const KernelInfo &kernel() const { return kernel_; }
+  std::span<const ParameterInfo> parameters() const {
+    return {kernel_.parameters, size_t(kernel_.parameter_count)};
+  }
+  /// The first parameter with this role, or null.
+  const ParameterInfo *find(Role role) const;
+  bool is_reduction() const { return find(Role::accumulator) != nullptr; }
+  const Argument &argument(const ParameterInfo &parameter) const {
+    return arguments_[parameter.argument];
+  }
+  /// Null if the parameter has no stream.
+  const Stream *stream(const ParameterInfo &parameter) const {
+    return parameter.argument < 0 ? nullptr : streams_[parameter.argument];
+  }
+
+  /// Brings a stream that the call updates, but that is no argument, to the device.
+  const Stream &borrow(const Stream &stream);
+  /// Appends the slot of a constant or a gather.
+  void append_uniform(const ParameterInfo &parameter, CallBytes &bytes) const;
+  /// Copies results from stand-ins to the real streams.
+  void write_back() const;
+
+private:
+  const Stream &bind(const ParameterInfo &parameter);
+  const Stream &bind_array(const ParameterInfo &parameter);
+  const Stream &adapt_type(const ParameterInfo &parameter, const Stream &stream);
+  void separate_aliases();
+  const Stream &stand_in(Stream copy, const Stream *original);
+
+  struct StandIn {
+    Stream copy;
+    const Stream *original; ///< Null if nothing is written back.
+  };
+
+  const KernelInfo &kernel_;
+  std::span<const Argument> arguments_;
+  Device &device_;
+  std::vector<const Stream *> streams_;
+  std::list<StandIn> stand_ins_;
+};
+
+inline bool is_written(Role role) {
+  return role == Role::output || role == Role::scatter || role == Role::accumulator;
+}
+
+/// Warns, once, if positions of `shape` are beyond what a float holds exactly.
+void check_float_positions(const KernelInfo &kernel, const ParameterInfo &parameter,
+                           const Shape &shape);
+
+} // namespace rebrook::runtime

@@ -1,0 +1,37 @@
+// Calling a kernel. The rules about types, shapes and aliasing are applied here, once for all
+// back ends.
+#pragma once
+
+#include "core/stream.h"
+
+#include <optional>
+
+namespace rebrook::runtime {
+
+/// What the host passes for one parameter.
+struct Argument {
+  /// Null for a constant, a C array, or a reduction's variable.
+  const Stream *stream = nullptr;
+  /// The constant, the C array, or the variable.
+  void *host = nullptr;
+  /// Where a `vout` parameter's new stream is left.
+  std::optional<Stream> *replacement = nullptr;
+};
+
+struct CallOptions {
+  /// The positions to run, if not all of the output's. An extent of 0 reaches the output's end.
+  std::optional<Box> domain;
+  /// A `uchar` stream: elements where it is not 0 are skipped, if `test_mask` is set.
+  const Stream *mask = nullptr;
+  bool test_mask = false;
+  /// Written elements become masked.
+  bool set_mask = false;
+  /// One 8-byte element, to which the number of written elements is added.
+  const Stream *written = nullptr;
+};
+
+/// Queues a kernel or a reduction. Throws `Error`, naming the kernel, if it cannot be carried out.
+void call_kernel(const KernelInfo &kernel, std::span<const Argument> arguments,
+                 const CallOptions &options = {});
+
+} // namespace rebrook::runtime

@@ -1,0 +1,68 @@
+#include "call/compaction.h"
+
+#include "core/run_utility.h"
+
+#include <cstring>
+#include <limits>
+
+namespace rebrook::runtime {
+namespace {
+
+template <class T> void put_infinities(char *to, u32 count) {
+  const T infinity = std::numeric_limits<T>::infinity();
+  for (u32 i = 0; i < count; ++i)
+    std::memcpy(to + i * sizeof infinity, &infinity, sizeof infinity);
+}
+
+/// An element with +inf in each floating-point component, and 0 in the others.
+std::vector<char> filler(const ElementType &type) {
+  std::vector<char> element(type.size);
+  for (const Field &field : type.field_list()) {
+    if (field.base == "float")
+      put_infinities<float>(&element[field.offset], field.width);
+    else if (field.base == "double")
+      put_infinities<double>(&element[field.offset], field.width);
+  }
+  return element;
+}
+
+} // namespace
+
+u64 exclusive_sum(const Stream &counts) {
+  Device &device = counts.device();
+  const u64 count = counts.shape().count();
+  char *data = counts.view().data;
+  if (count <= 1) {
+    u64 total = 0;
+    counts.write(&total);
+    device.zero(data, sizeof total);
+    return total;
+  }
+  const u64 run_count = divide_up(count, utilities::Runs::length);
+  const Stream totals(device, counts.type(), Shape::row(run_count));
+  const utilities::Runs runs = {reinterpret_cast<u64 *>(data), count,
+                                reinterpret_cast<u64 *>(totals.view(true).data)};
+  run_utility(device, utilities::SumRuns{runs}, run_count);
+  const u64 total = exclusive_sum(totals);
+  run_utility(device, utilities::SpreadRuns{runs}, run_count);
+  return total;
+}
+
+Stream make_push_target(Device &device, const ElementType &type, const Shape &shape, u64 total) {
+  if (shape.rank == 1)
+    return {device, type, Shape::row(total)};
+  const i64 width = shape.extent[0];
+  const i64 extents[] = {width == 0 ? 0 : i64(divide_up(total, width)), width};
+  Stream target(device, type, Shape::declared(extents));
+  if (const u64 rest = target.shape().count() - total; rest != 0) {
+    const Stream element(device, type, Shape::row(1));
+    element.read(filler(type).data());
+    run_utility(device,
+                utilities::FillElements{target.view(true).data + total * type.size,
+                                        element.view().data, type.size},
+                rest * type.size);
+  }
+  return target;
+}
+
+} // namespace rebrook::runtime

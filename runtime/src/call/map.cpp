@@ -1,0 +1,246 @@
+#include "call/compaction.h"
+#include "call/host_calls.h"
+#include "call/launches.h"
+#include "core/error.h"
+
+#include <algorithm>
+
+namespace rebrook::runtime {
+namespace {
+
+/// The shape of the outputs, or of the first scatter stream, or else the largest input's.
+Shape find_shape(const Binding &binding) {
+  if (const ParameterInfo *first = binding.find(Role::output)) {
+    const Shape &shape = binding.stream(*first)->shape();
+    for (const ParameterInfo &other : binding.parameters())
+      if (other.role == Role::output && binding.stream(other)->shape().extent != shape.extent)
+        fail("output '", other.name, "' is ", binding.stream(other)->shape().describe(),
+             ", but output '", first->name, "' is ", shape.describe(),
+             "; all outputs must have one shape");
+    return shape;
+  }
+  if (const ParameterInfo *scatter = binding.find(Role::scatter))
+    return binding.stream(*scatter)->shape();
+  if (binding.find(Role::input) == nullptr) {
+    const ParameterInfo *vout = binding.find(Role::vout);
+    const Stream *old = vout != nullptr ? binding.argument(*vout).stream : nullptr;
+    return old != nullptr ? old->shape() : Shape::row(1);
+  }
+  Shape shape = {1, {0, 0, 0, 0}};
+  for (const ParameterInfo &input : binding.parameters())
+    if (input.role == Role::input)
+      shape.rank = std::max(shape.rank, binding.stream(input)->shape().rank);
+  for (const ParameterInfo &input : binding.parameters())
+    if (input.role == Role::input)
+      std::ranges::transform(shape.extent, binding.stream(input)->shape().paired_with(shape.rank),
+                             shape.extent.begin(), std::ranges::max);
+  return shape;
+}
+
+/// Builds and launches one call of an ordinary kernel.
+class MapLaunch {
+public:
+  MapLaunch(Binding &binding, const CallOptions &options)
+      : binding_(binding), shape_(find_shape(binding)), box_{{}, shape_.extent} {
+    if (options.domain)
+      restrict_to(*options.domain);
+    count_ = Shape{shape_.rank, box_.extent}.count();
+    call_.is_flat = call_.is_padded = box_ == Box{{}, shape_.extent};
+    call_.streams.reserve(binding.parameters().size());
+    append_header(options);
+  }
+
+  void run() {
+    if (count_ == 0 && binding_.find(Role::vout) == nullptr)
+      return;
+    const HostCallLog log(binding_.device(), binding_.kernel(), count_);
+    for (const ParameterInfo &parameter : binding_.parameters())
+      append_slot(parameter, log);
+    if (!pushes_.empty())
+      place_pushes();
+    launch();
+    for (Push &push : pushes_)
+      *binding_.argument(*push.parameter).replacement = std::move(push.target);
+    log.replay();
+  }
+
+private:
+  struct Push {
+    const ParameterInfo *parameter;
+    Stream counts;
+    size_t slot;
+    std::optional<Stream> target;
+  };
+
+  void launch() {
+    if (count_ != 0)
+      binding_.device().map(binding_.kernel(), call_);
+  }
+
+  void restrict_to(const Box &domain) {
+    // Only an ordinary output limits a launch: a scatter's may be any size.
+    const ParameterInfo *output = binding_.find(Role::output);
+    is_free_ = output == nullptr && binding_.find(Role::scatter) != nullptr;
+    for (int axis = 0; axis < max_rank; ++axis) {
+      const u64 start = domain.origin[axis];
+      const u64 end = domain.extent[axis] != 0 ? start + domain.extent[axis] : shape_.extent[axis];
+      if (start > end || end > (is_free_ ? ~u32(0) : shape_.extent[axis]))
+        fail("positions ", start, " to ", end, " along ", "xyzw"[axis],
+             " are outside the output, which is ", shape_.describe());
+      box_.origin[axis] = u32(start);
+      box_.extent[axis] = u32(end - start);
+      if (is_free_)
+        shape_.extent[axis] = u32(end);
+    }
+  }
+
+  void append_header(const CallOptions &options) {
+    launch::MapHeader header = {};
+    std::ranges::copy(box_.origin, header.origin.axis);
+    std::ranges::copy(box_.extent, header.extent);
+    header.flat_count = count_;
+    if (options.mask != nullptr && (options.test_mask || options.set_mask)) {
+      const Shape &mask = options.mask->shape();
+      if (!std::ranges::equal(shape_.extent, mask.extent, std::less_equal()))
+        fail("the write mask is ", mask.describe(), ", too small for an output of ",
+             shape_.describe());
+      header.mask = binding_.borrow(*options.mask).view();
+      header.test_mask = options.test_mask ? 1 : 0;
+      header.set_mask = options.set_mask ? 1 : 0;
+    }
+    if (options.written != nullptr)
+      header.written = reinterpret_cast<u64 *>(binding_.borrow(*options.written).view().data);
+    if (header.mask.data != nullptr || header.written != nullptr)
+      call_.is_flat = false;
+    call_.bytes.append(header);
+  }
+
+  launch::Resize resize_for(const Shape &input) const {
+    launch::Resize resize = {};
+    resize.rank_gap = shape_.rank - input.rank;
+    resize.needed = resize.rank_gap != 0 ? 1 : 0;
+    const Extents paired = input.paired_with(shape_.rank);
+    for (int axis = 0; axis < max_rank; ++axis) {
+      const u32 m = shape_.extent[axis];
+      // Where the caller set a scatter's launch, an input that covers it is read in place.
+      const u32 n = is_free_ ? std::min(paired[axis], m) : paired[axis];
+      resize.whole[axis] = 1;
+      if (n == m || m == 0)
+        continue;
+      resize.needed = 1;
+      resize.whole[axis] = n / m;
+      resize.fraction[axis] = u64(((__uint128_t(n % m) << 64) + m - 1) / m);
+    }
+    return resize;
+  }
+
+  void note_stream(const ParameterInfo &parameter, u32 size, const launch::View &view,
+                   const launch::Resize &resize = {}) {
+    call_.streams.push_back({int(&parameter - binding_.kernel().parameters), size, view, resize});
+    call_.is_flat = call_.is_flat && resize.needed == 0 && is_packed(view) &&
+                    std::ranges::equal(view.extent, shape_.extent);
+  }
+
+  void append_input(const ParameterInfo &parameter) {
+    const Stream &input = *binding_.stream(parameter);
+    if (input.shape().count() == 0 && count_ != 0)
+      fail("input '", parameter.name, "' is empty, ", input.shape().describe(),
+           ", but the output is ", shape_.describe());
+    launch::InputSlot slot = {input.view(), resize_for(input.shape())};
+    if (const int gap = slot.resize.rank_gap; gap != 0) {
+      const launch::View own = slot.view;
+      for (int axis = 0; axis < max_rank; ++axis)
+        slot.view.stride[axis] = axis >= gap && axis < shape_.rank ? own.stride[axis - gap] : 0;
+    }
+    call_.bytes.append(slot);
+    note_stream(parameter, parameter.size, slot.view, slot.resize);
+  }
+
+  void append_output(const ParameterInfo &parameter) {
+    const Stream &output = *binding_.stream(parameter);
+    const launch::View view = output.view();
+    call_.bytes.append(view);
+    note_stream(parameter, parameter.size, view);
+    call_.is_padded =
+        call_.is_padded && output.first_offset() + count_ == output.buffer().elements();
+  }
+
+  void append_scatter(const ParameterInfo &parameter) {
+    const Stream &target = *binding_.stream(parameter);
+    if (target.shape().count() == 0)
+      fail("scatter '", parameter.name, "' is an empty stream, ", target.shape().describe());
+    check_float_positions(binding_.kernel(), parameter, target.shape());
+    call_.bytes.append(target.view());
+  }
+
+  void append_push(const ParameterInfo &parameter) {
+    if (shape_.rank > 2)
+      fail("vout '", parameter.name, "' needs inputs of one or two axes, not ", shape_.describe());
+    Stream counts(binding_.device(), {"", sizeof(u64)}, shape_);
+    const launch::View view = counts.view();
+    note_stream(parameter, sizeof(u64), view);
+    pushes_.push_back({&parameter, std::move(counts),
+                       call_.bytes.append(launch::PushSlot{view, nullptr}), std::nullopt});
+  }
+
+  void append_slot(const ParameterInfo &parameter, const HostCallLog &log) {
+    switch (parameter.role) {
+    case Role::constant:
+    case Role::gather:
+      return binding_.append_uniform(parameter, call_.bytes);
+    case Role::input:
+      return append_input(parameter);
+    case Role::output:
+      return append_output(parameter);
+    case Role::scatter:
+      return append_scatter(parameter);
+    case Role::vout:
+      return append_push(parameter);
+    case Role::input_position:
+      check_float_positions(binding_.kernel(), parameter, binding_.stream(parameter)->shape());
+      call_.bytes.append(resize_for(binding_.stream(parameter)->shape()));
+      break;
+    case Role::host_calls:
+      log_slot_ = call_.bytes.append(log.slot());
+      break;
+    default:
+      check_float_positions(binding_.kernel(), parameter, shape_);
+      call_.bytes.append(launch::EmptySlot{});
+    }
+    call_.is_flat = false;
+  }
+
+  /// Counts the pushes in a run that changes nothing else, and makes the streams that take them.
+  void place_pushes() {
+    const CallBytes real_run = call_.bytes;
+    call_.header().dry_run = 1;
+    call_.header().set_mask = 0;
+    call_.header().written = nullptr;
+    if (log_slot_ != 0)
+      call_.bytes.at<launch::LogSlot>(log_slot_) = {};
+    launch();
+    call_.bytes = real_run;
+
+    for (Push &push : pushes_) {
+      const ElementType type = {push.parameter->fields, push.parameter->size};
+      push.target = make_push_target(binding_.device(), type, shape_, exclusive_sum(push.counts));
+      call_.bytes.at<launch::PushSlot>(push.slot).target = push.target->view(true).data;
+    }
+  }
+
+  Binding &binding_;
+  Shape shape_;
+  Box box_;
+  u64 count_ = 0;
+  /// The caller chose the launch's shape, and no output is tied to it.
+  bool is_free_ = false;
+  MapCall call_;
+  std::vector<Push> pushes_;
+  size_t log_slot_ = 0;
+};
+
+} // namespace
+
+void run_map(Binding &binding, const CallOptions &options) { MapLaunch(binding, options).run(); }
+
+} // namespace rebrook::runtime

@@ -1,0 +1,103 @@
+#include "call/host_calls.h"
+#include "call/launches.h"
+#include "core/error.h"
+
+#include <algorithm>
+
+namespace rebrook::runtime {
+namespace {
+
+bool divides(const Extents &blocks, const Extents &whole) {
+  return std::ranges::equal(blocks, whole, [](u32 b, u32 w) { return b != 0 && w % b == 0; });
+}
+
+/// How many blocks lie along each axis of the input.
+Extents count_blocks(const Binding &binding, const Shape &input, const Shape &target) {
+  // Brook+ let a target of lower rank line up with the fastest axes, so that comes first.
+  if (divides(target.extent, input.extent))
+    return target.extent;
+  if (const Extents paired = target.paired_with(input.rank);
+      target.rank < input.rank && divides(paired, input.extent))
+    return paired;
+  fail("cannot reduce '", binding.find(Role::input)->name, "', which is ", input.describe(),
+       ", into '", binding.find(Role::accumulator)->name, "', which is ", target.describe(),
+       "; each extent of the target must divide the input's");
+}
+
+launch::ReduceHeader describe_pass(const launch::View &source, const Extents &blocks) {
+  launch::ReduceHeader pass = {source, {}, {}, 1, 1, 0, nullptr};
+  // A block is one run of memory if it is whole along every axis before its last long one.
+  bool is_run = is_packed(source);
+  bool is_cut = false;
+  for (int axis = 0; axis < max_rank; ++axis) {
+    pass.blocks[axis] = blocks[axis];
+    pass.block[axis] = source.extent[axis] / blocks[axis];
+    pass.block_length *= pass.block[axis];
+    pass.block_count *= blocks[axis];
+    is_run = is_run && !(is_cut && pass.block[axis] > 1);
+    is_cut = is_cut || blocks[axis] > 1;
+  }
+  if (is_run && std::max(pass.block_length, pass.block_count) <= ~u32(0)) {
+    const u32 length = u32(pass.block_length);
+    const u32 count = u32(pass.block_count);
+    pass = {packed_view(source.data, {length, count, 1, 1}),
+            {length, 1, 1, 1},
+            {1, count, 1, 1},
+            length,
+            count,
+            0,
+            nullptr};
+  }
+  return pass;
+}
+
+} // namespace
+
+void run_reduction(const Binding &binding) {
+  const ParameterInfo &operand = *binding.find(Role::input);
+  const ParameterInfo &accumulator = *binding.find(Role::accumulator);
+  const Stream &input = *binding.stream(operand);
+  const Stream *target = binding.stream(accumulator);
+  if (input.shape().count() == 0)
+    fail("cannot reduce '", operand.name, "', which is empty, ", input.shape().describe(),
+         "; a reduction has no identity");
+  Extents blocks = count_blocks(binding, input.shape(), target ? target->shape() : Shape::row(1));
+
+  Device &device = binding.device();
+  const HostCallLog log(device, binding.kernel(), input.shape().count());
+  CallBytes call;
+  call.append(launch::ReduceHeader{});
+  for (const ParameterInfo &parameter : binding.parameters()) {
+    if (parameter.role == Role::constant || parameter.role == Role::gather)
+      binding.append_uniform(parameter, call);
+    else if (parameter.role == Role::host_calls)
+      call.append(log.slot());
+    else
+      call.append(launch::EmptySlot{});
+  }
+
+  auto &pass = call.at<launch::ReduceHeader>(0);
+  Stream partial = input;
+  do {
+    pass = describe_pass(partial.view(), blocks);
+    const ReducePlan plan = device.plan_reduction(pass, operand.size);
+    pass.chunk_count = divide_up(pass.block_length, plan.chunk_length);
+    const i64 chunks = i64(pass.chunk_count);
+    const i64 count = i64(pass.block_count);
+    const auto extents = plan.row_per_block ? std::array{count, chunks} : std::array{chunks, count};
+    Stream next(device, input.type(),
+                chunks == 1 && target != nullptr ? target->shape() : Shape::declared(extents));
+    pass.target = next.view(true).data;
+    device.reduce(binding.kernel(), call, operand.size, plan);
+    blocks = plan.row_per_block ? Extents{1, u32(count), 1, 1} : Extents{u32(count), 1, 1, 1};
+    partial = std::move(next);
+  } while (pass.chunk_count > 1);
+
+  if (target != nullptr)
+    target->assign(partial);
+  else
+    partial.write(binding.argument(accumulator).host);
+  log.replay();
+}
+
+} // namespace rebrook::runtime

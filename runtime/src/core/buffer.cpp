@@ -1,0 +1,66 @@
+#include "core/buffer.h"
+
+#include <utility>
+
+namespace rebrook::runtime {
+
+void ErrorRecord::add(int code, const std::string &message) {
+  // A loop that never polls must not grow the log without bound.
+  constexpr size_t max_log = 4096;
+  const std::lock_guard lock(mutex_);
+  int none = 0;
+  if (code_.compare_exchange_strong(none, code))
+    first_message_ = message;
+  if (log_.size() < max_log && log_.find(message) == std::string::npos)
+    log_ += message + "\n";
+}
+
+void ErrorRecord::inherit(ErrorRecord &source) {
+  const int code = source.code_;
+  if (code == 0 || &source == this)
+    return;
+  std::unique_lock lock(source.mutex_);
+  const std::string message = source.first_message_;
+  lock.unlock();
+  add(code, message);
+}
+
+const char *ErrorRecord::take_log() {
+  const std::lock_guard lock(mutex_);
+  taken_log_ = std::exchange(log_, {});
+  return taken_log_.c_str();
+}
+
+Buffer::Buffer(Device &device, u64 elements, u32 element_size)
+    : device_(device), elements_(elements), bytes_((elements + padding) * element_size),
+      data_(device.allocate(bytes_)) {}
+
+Buffer::~Buffer() {
+  if (texture_ != 0)
+    device_.release_texture(texture_);
+  device_.release(data_, bytes_);
+}
+
+char *Buffer::use(bool replaces) {
+  std::call_once(initialized_, [&] {
+    if (!replaces)
+      device_.zero(data_, bytes_);
+  });
+  used_since_fence_.store(true, std::memory_order_relaxed);
+  return data_;
+}
+
+u64 Buffer::texture(u32 width) {
+  std::call_once(textured_, [&] { texture_ = device_.create_texture(data_, elements_, width); });
+  return texture_;
+}
+
+bool Buffer::is_idle() {
+  // The fence is kept, so that polling ends even while other threads keep the device busy.
+  const std::lock_guard lock(fence_mutex_);
+  if (used_since_fence_.exchange(false))
+    fence_ = device_.fence();
+  return !fence_ || fence_->is_reached();
+}
+
+} // namespace rebrook::runtime

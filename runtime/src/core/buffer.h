@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/device.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace rebrook::runtime {
+
+/// Errors kept on a stream for programs that poll. The code and the text clear separately.
+class ErrorRecord {
+public:
+  void add(int code, const std::string &message);
+  /// Takes on another stream's error, if it has one that has not been read.
+  void inherit(ErrorRecord &source);
+  bool is_pending() const { return code_ != 0; }
+  int take_code() { return code_.exchange(0); }
+  /// Valid until the next call.
+  const char *take_log();
+
+private:
+  std::atomic<int> code_ = 0;
+  std::mutex mutex_;
+  std::string first_message_;
+  std::string log_;
+  std::string taken_log_;
+};
+
+/// Memory on one device, shared by a stream and its domains.
+class Buffer {
+public:
+  /// Elements of room after the last, which lets a flat loop run past the end.
+  static constexpr u64 padding = 16;
+
+  Buffer(Device &device, u64 elements, u32 element_size);
+  Buffer(const Buffer &) = delete;
+  Buffer &operator=(const Buffer &) = delete;
+  ~Buffer();
+
+  Device &device() const { return device_; }
+  u64 elements() const { return elements_; }
+
+  /// For work that is about to be queued. A new buffer is zeroed now, unless the work `replaces`
+  /// all of it.
+  char *use(bool replaces = false);
+  /// Made on first use, for elements of 1, 2 or 4 floats. 0 if the device has none.
+  u64 texture(u32 width);
+
+  bool is_idle();
+  ErrorRecord errors;
+
+private:
+  Device &device_;
+  u64 elements_;
+  u64 bytes_;
+  char *data_;
+  std::once_flag initialized_;
+  std::once_flag textured_;
+  u64 texture_ = 0;
+
+  std::atomic<bool> used_since_fence_ = false;
+  std::mutex fence_mutex_;
+  std::unique_ptr<Fence> fence_;
+};
+
+} // namespace rebrook::runtime

@@ -1,0 +1,94 @@
+#include "cpu/cpu_device.h"
+
+#include "core/error.h"
+#include "core/immortal.h"
+#include "core/shape.h"
+#include "core/thread_pool.h"
+#include "cpu/loops.h"
+
+#include <cstring>
+#include <sys/mman.h>
+
+namespace rebrook::runtime {
+namespace {
+
+constexpr u64 cache_line = 64;
+constexpr u64 huge_page = 2 << 20;
+constexpr u64 bytes_per_task = 256 << 10;
+
+class CpuDevice final : public Device {
+public:
+  const char *backend() const override { return "cpu"; }
+  const std::string &name() const override { return name_; }
+  u32 resident_threads() const override { return thread_count(); }
+
+  char *allocate(u64 bytes) override {
+    const u64 alignment = bytes >= 2 * huge_page ? huge_page : cache_line;
+    void *data = nullptr;
+    if (posix_memalign(&data, alignment, bytes) != 0)
+      fail("out of memory on the CPU for ", bytes, " bytes");
+    if (alignment == huge_page)
+      madvise(data, bytes, MADV_HUGEPAGE);
+    return static_cast<char *>(data);
+  }
+
+  void release(char *data, u64) noexcept override { std::free(data); }
+
+  void zero(char *data, u64 bytes) override {
+    parallel_for(bytes, bytes_per_task,
+                 [&](u64 begin, u64 end) { std::memset(data + begin, 0, end - begin); });
+  }
+
+  void upload(char *to, const void *from, u64 bytes) override { parallel_copy(to, from, bytes); }
+  void download(void *to, const char *from, u64 bytes) override { parallel_copy(to, from, bytes); }
+
+  void copy(const launch::View &to, u32 to_size, const launch::View &from, u32 from_size,
+            u32 bytes) override {
+    const u64 width = to.extent[0];
+    const u64 rows = u64(to.extent[1]) * to.extent[2] * to.extent[3];
+    const bool whole_elements = to_size == from_size;
+    if (whole_elements && is_packed(to) && is_packed(from)) {
+      parallel_copy(to.data, from.data, rows * width * bytes);
+      return;
+    }
+    parallel_for(rows, divide_up(bytes_per_task, width * bytes), [&](u64 begin, u64 end) {
+      for (u64 row = begin; row < end; ++row) {
+        const launch::Position at = launch::position_of(row * width, to.extent);
+        char *target = to.data + to.offset(at) * to_size;
+        const char *source = from.data + from.offset(at) * from_size;
+        if (whole_elements)
+          std::memcpy(target, source, width * bytes);
+        else
+          for (u64 x = 0; x < width; ++x)
+            std::memcpy(target + x * to_size, source + x * from_size, bytes);
+      }
+    });
+  }
+
+  void map(const KernelInfo &kernel, MapCall &call) override { cpu::map(kernel, call); }
+
+  ReducePlan plan_reduction(const launch::ReduceHeader &, u32 element_size) override {
+    return cpu::plan_reduction(element_size);
+  }
+
+  void reduce(const KernelInfo &kernel, CallBytes &call, u32 element_size,
+              const ReducePlan &plan) override {
+    cpu::reduce(kernel, call, element_size, plan.chunk_length);
+  }
+
+  void run(const Utility &utility, u64 count) override {
+    constexpr u64 grain = 1 << 14;
+    parallel_for(count, grain,
+                 [&](u64 begin, u64 end) { utility.run_range(utility.state, begin, end); });
+  }
+
+private:
+  std::string name_ =
+      concat("CPU reference (", thread_count(), thread_count() == 1 ? " thread)" : " threads)");
+};
+
+} // namespace
+
+Device &cpu_device() { return immortal<CpuDevice>(); }
+
+} // namespace rebrook::runtime

@@ -1,0 +1,37 @@
+// How the CPU cuts a call into spans for a kernel's compiled loop.
+#pragma once
+
+#include "core/device.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace rebrook::runtime::cpu {
+
+void map(const KernelInfo &kernel, MapCall &call);
+
+ReducePlan plan_reduction(u32 element_size);
+void reduce(const KernelInfo &kernel, CallBytes &call, u32 element_size, u64 chunk_length);
+
+using SpanFunction = void (*)(const launch::Span &);
+
+/// The widest loop that this processor runs. `REBROOK_NO_SIMD` stands in for an older one.
+inline SpanFunction span_function(const KernelInfo &kernel) {
+#ifdef __x86_64__
+  static const bool is_wide = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                              std::getenv("REBROOK_NO_SIMD") == nullptr;
+  if (is_wide && kernel.run_span_wide != nullptr)
+    return kernel.run_span_wide;
+#endif
+  return kernel.run_span;
+}
+
+/// The fewest elements that are worth another thread. Host code gets only the caller's.
+inline u64 elements_per_task(const KernelInfo &kernel) {
+  constexpr u64 operations = 1 << 17;
+  if (kernel.host_function != nullptr)
+    return ~u64(0);
+  return std::max<u64>(1, operations / std::max(1U, kernel.cost));
+}
+
+} // namespace rebrook::runtime::cpu

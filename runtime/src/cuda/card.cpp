@@ -1,0 +1,164 @@
+// A card's memory and transfers. Its launches are in launch.cpp.
+#include "cuda/card.h"
+
+#include "core/run_utility.h"
+#include "core/shape.h"
+
+namespace rebrook::runtime::cuda {
+namespace {
+
+CUdevice device_number(int ordinal) {
+  CUdevice device = 0;
+  check(driver().cuDeviceGet(&device, ordinal), "list its cards");
+  return device;
+}
+
+int attribute(CUdevice device, CUdevice_attribute which) {
+  int value = 0;
+  check(driver().cuDeviceGetAttribute(&value, which, device), "describe a card");
+  return value;
+}
+
+std::string name_of(CUdevice device) {
+  char name[256] = {};
+  check(driver().cuDeviceGetName(name, sizeof name, device), "describe a card");
+  return name;
+}
+
+class Event final : public Fence {
+public:
+  explicit Event(CUstream queue) {
+    check(driver().cuEventCreate(&event_, CU_EVENT_DISABLE_TIMING), "create an event");
+    driver().cuEventRecord(event_, queue);
+  }
+  Event(const Event &) = delete;
+  Event &operator=(const Event &) = delete;
+  ~Event() override { driver().cuEventDestroy(event_); }
+
+  bool is_reached() override {
+    const CUresult result = driver().cuEventQuery(event_);
+    if (result != CUDA_ERROR_NOT_READY)
+      check(result, "finish its work");
+    return result == CUDA_SUCCESS;
+  }
+  void wait() override { check(driver().cuEventSynchronize(event_), "finish its work"); }
+
+private:
+  CUevent event_ = nullptr;
+};
+
+template <class Copy>
+void copy_words(Device &device, u32 word, const launch::View &to, u32 to_size,
+                const launch::View &from, u32 from_size, u32 bytes) {
+  const u64 elements = u64(to.extent[0]) * to.extent[1] * to.extent[2] * to.extent[3];
+  run_utility(device, Copy{{to, from, to_size / word, from_size / word, bytes / word}},
+              elements * (bytes / word));
+}
+
+} // namespace
+
+Card::Card(int ordinal)
+    : device_(device_number(ordinal)), name_(name_of(device_)),
+      architecture_(10 * attribute(device_, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                    attribute(device_, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
+      modules_(architecture_) {}
+
+u32 Card::resident_threads() const {
+  return attribute(device_, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
+         attribute(device_, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+}
+
+ContextScope Card::enter() {
+  std::call_once(started_, [&] {
+    check(driver().cuDevicePrimaryCtxRetain(&context_, device_), "start");
+    const ContextScope scope(context_);
+    check(driver().cuStreamCreate(&queue_, CU_STREAM_NON_BLOCKING), "start");
+    pool_ = std::make_unique<MemoryPool>(device_, queue_);
+    staging_ = std::make_unique<Staging>(queue_);
+  });
+  return ContextScope(context_);
+}
+
+char *Card::allocate(u64 bytes) {
+  const auto scope = enter();
+  return pool_->allocate(bytes);
+}
+
+void Card::release(char *data, u64 bytes) noexcept {
+  const ContextScope scope(context_);
+  pool_->release(data, bytes);
+}
+
+void Card::zero(char *data, u64 bytes) {
+  const auto scope = enter();
+  check(driver().cuMemsetD8Async(address(data), 0, bytes, queue_), "clear a stream");
+}
+
+u64 Card::create_texture(char *data, u64 elements, u32 width) {
+  const auto scope = enter();
+  size_t limit = 0;
+  check(driver().cuDeviceGetTexture1DLinearMaxWidth(&limit, CU_AD_FORMAT_FLOAT, width, device_),
+        "describe a card");
+  if (elements > limit || address(data) % attribute(device_, CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT))
+    return 0;
+
+  CUDA_RESOURCE_DESC resource{};
+  resource.resType = CU_RESOURCE_TYPE_LINEAR;
+  resource.res.linear = {address(data), CU_AD_FORMAT_FLOAT, width,
+                         elements * width * sizeof(float)};
+  CUDA_TEXTURE_DESC sampling{};
+  sampling.filterMode = CU_TR_FILTER_MODE_POINT;
+  CUtexObject texture = 0;
+  check(driver().cuTexObjectCreate(&texture, &resource, &sampling, nullptr), "create a texture");
+  return texture;
+}
+
+void Card::release_texture(u64 texture) noexcept {
+  // Unlike memory, a texture is not freed in the queue's order.
+  const ContextScope scope(context_);
+  driver().cuStreamSynchronize(queue_);
+  driver().cuTexObjectDestroy(texture);
+}
+
+void Card::upload(char *to, const void *from, u64 bytes) {
+  const auto scope = enter();
+  staging_->upload(to, from, bytes);
+}
+
+void Card::download(void *to, const char *from, u64 bytes) {
+  const auto scope = enter();
+  staging_->download(to, from, bytes);
+}
+
+void Card::start_download(void *to, const char *from, u64 bytes) {
+  const auto scope = enter();
+  staging_->start_download(to, from, bytes);
+}
+
+void Card::copy(const launch::View &to, u32 to_size, const launch::View &from, u32 from_size,
+                u32 bytes) {
+  if (to_size == from_size && is_packed(to) && is_packed(from)) {
+    const auto scope = enter();
+    const u64 total = u64(bytes) * to.extent[0] * to.extent[1] * to.extent[2] * to.extent[3];
+    check(driver().cuMemcpyDtoDAsync(address(to.data), address(from.data), total, queue_), "copy");
+  } else if ((to_size | from_size) % sizeof(u32) == 0) {
+    copy_words<utilities::CopyInts>(*this, sizeof(u32), to, to_size, from, from_size, bytes);
+  } else {
+    copy_words<utilities::CopyBytes>(*this, 1, to, to_size, from, from_size, bytes);
+  }
+}
+
+std::unique_ptr<Fence> Card::fence() {
+  const auto scope = enter();
+  return std::make_unique<Event>(queue_);
+}
+
+void Card::unload(const detail::ModuleInfo &module) noexcept {
+  if (!modules_.is_loaded(module))
+    return;
+  const ContextScope scope(context_);
+  driver().cuStreamSynchronize(queue_);
+  modules_.unload(module);
+}
+
+} // namespace rebrook::runtime::cuda

@@ -1,0 +1,55 @@
+// NVIDIA's driver, loaded on demand, so that programs start on machines without one.
+#pragma once
+
+#include <cuda.h>
+#include <string>
+
+// clang-format off
+#define REBROOK_DRIVER_FUNCTIONS(f)                                                                \
+  f(cuInit) f(cuGetErrorName) f(cuGetErrorString)                                                  \
+  f(cuDeviceGetCount) f(cuDeviceGet) f(cuDeviceGetName) f(cuDeviceGetAttribute)                    \
+  f(cuDeviceGetTexture1DLinearMaxWidth) f(cuDevicePrimaryCtxRetain)                                \
+  f(cuCtxGetCurrent) f(cuCtxSetCurrent)                                                            \
+  f(cuStreamCreate) f(cuStreamSynchronize) f(cuLaunchKernel) f(cuLaunchHostFunc)                   \
+  f(cuEventCreate) f(cuEventDestroy) f(cuEventRecord) f(cuEventQuery) f(cuEventSynchronize)        \
+  f(cuMemPoolCreate) f(cuMemPoolSetAttribute) f(cuMemPoolTrimTo)                                   \
+  f(cuMemAllocFromPoolAsync) f(cuMemFreeAsync) f(cuMemHostAlloc) f(cuMemGetInfo)                   \
+  f(cuMemsetD8Async) f(cuMemcpyHtoDAsync) f(cuMemcpyDtoHAsync) f(cuMemcpyDtoDAsync)                \
+  f(cuModuleLoadData) f(cuModuleUnload) f(cuModuleGetFunction)                                     \
+  f(cuTexObjectCreate) f(cuTexObjectDestroy)
+// clang-format on
+
+namespace rebrook::runtime::cuda {
+
+struct Driver {
+#define REBROOK_DECLARE(name) decltype(&::name) name = nullptr;
+  REBROOK_DRIVER_FUNCTIONS(REBROOK_DECLARE)
+#undef REBROOK_DECLARE
+
+  /// Why the driver cannot be used; empty if it can.
+  std::string obstacle;
+
+  Driver();
+  std::string describe(CUresult result) const;
+};
+
+const Driver &driver();
+
+/// Throws unless `result` is success.
+void check(CUresult result, const char *action);
+
+/// Makes a context current, and then puts back the application's own, if it had one.
+class ContextScope {
+public:
+  explicit ContextScope(CUcontext context) noexcept;
+  ContextScope(const ContextScope &) = delete;
+  ContextScope &operator=(const ContextScope &) = delete;
+  ~ContextScope();
+
+private:
+  CUcontext previous_ = nullptr;
+};
+
+inline CUdeviceptr address(const char *data) { return reinterpret_cast<CUdeviceptr>(data); }
+
+} // namespace rebrook::runtime::cuda

@@ -1,0 +1,113 @@
+// Which of a kernel's entries a card runs, and on what grid.
+#include "core/error.h"
+#include "cuda/card.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace rebrook::runtime::cuda {
+namespace {
+
+using launch::block_threads;
+
+constexpr u64 max_grid_x = 0x7fffffff;
+constexpr u64 max_grid_yz = 65535;
+
+bool suits_flat_entry(const detail::GpuEntry &entry, MapCall &call) {
+  if (entry.name == nullptr || !call.is_flat)
+    return false;
+  const bool ends_evenly = call.header().flat_count % entry.columns == 0;
+  return (ends_evenly || call.is_padded) &&
+         std::ranges::all_of(call.streams, [&](const StreamSlot &stream) {
+           const u64 batch = u64(stream.element_size) * entry.columns;
+           const u64 word = std::min<u64>(16, u64(1) << std::countr_zero(batch));
+           return address(stream.view.data) % word == 0;
+         });
+}
+
+} // namespace
+
+std::string Card::obstacle(const KernelInfo &kernel) {
+  if (kernel.module->image_count == 0 && kernel.module->find_function == nullptr)
+    return concat(kernel.file, " was translated without the CUDA toolkit");
+  if (!modules_.has_code(*kernel.module))
+    return concat(kernel.file, " has no code for the ", name_, "; translate it with --gpu-arch ",
+                  architecture_);
+  return {};
+}
+
+void Card::launch(const KernelInfo &kernel, const detail::GpuEntry &entry, Size grid, Size block,
+                  CallBytes &call) {
+  if (grid.x > max_grid_x)
+    fail("the call needs ", grid.x, " thread blocks, more than a GPU launches at once");
+  const auto scope = enter();
+  void *parameters[] = {call.data()};
+  check(driver().cuLaunchKernel(modules_.find(*kernel.module, entry.name, entry.symbol), grid.x,
+                                grid.y, grid.z, block.x, block.y, 1, 0, queue_, parameters,
+                                nullptr),
+        "launch the kernel");
+}
+
+void Card::launch_tiles(const KernelInfo &kernel, MapCall &call) {
+  launch::MapHeader &header = call.header();
+  const detail::GpuEntry &entry = kernel.general;
+  const u64 across = divide_up(header.extent[0], entry.columns);
+  const u64 down = divide_up(header.extent[1], entry.rows);
+  const u64 planes = u64(header.extent[2]) * header.extent[3];
+  const u64 width = std::min<u64>(block_threads, std::bit_ceil(across));
+  const Size block = {width, std::min<u64>(block_threads / width, std::bit_ceil(down))};
+  const u64 block_rows = divide_up(down, block.y);
+
+  for (u64 z = 0; z < planes; z += max_grid_yz) {
+    for (u64 y = 0; y < block_rows; y += max_grid_yz) {
+      header.first_block[0] = u32(y);
+      header.first_block[1] = u32(z);
+      const Size grid = {divide_up(across, width), std::min(max_grid_yz, block_rows - y),
+                         std::min(max_grid_yz, planes - z)};
+      launch(kernel, entry, grid, block, call.bytes);
+    }
+  }
+}
+
+void Card::map(const KernelInfo &kernel, MapCall &call) {
+  const u64 count = call.header().flat_count;
+  if (const u64 size = kernel.group.size; size != 0)
+    launch(kernel, kernel.general, {divide_up(count, size)}, {size}, call.bytes);
+  else if (suits_flat_entry(kernel.fast, call))
+    launch(kernel, kernel.fast, {divide_up(count, u64(block_threads) * kernel.fast.columns)},
+           {block_threads}, call.bytes);
+  else
+    launch_tiles(kernel, call);
+}
+
+ReducePlan Card::plan_reduction(const launch::ReduceHeader &pass, u32 element_size) {
+  // A thread block for a short row leaves most threads idle, unless there are few rows anyway.
+  constexpr u64 many_rows = 256;
+  constexpr u32 max_shared_element = 256;
+  const u64 chunk =
+      u64(launch::elements_per_load(element_size)) * launch::row_loads * block_threads;
+  if (blocks_are_rows(pass) && element_size <= max_shared_element &&
+      (pass.block_length >= chunk / 8 || pass.block_count < many_rows))
+    return {chunk, true};
+  return {launch::general_chunk, false};
+}
+
+void Card::reduce(const KernelInfo &kernel, CallBytes &call, u32, const ReducePlan &plan) {
+  const auto &pass = call.at<launch::ReduceHeader>(0);
+  const u64 chunks = pass.block_count * pass.chunk_count;
+  if (plan.row_per_block)
+    launch(kernel, kernel.fast, {chunks}, {block_threads}, call);
+  else
+    launch(kernel, kernel.general, {divide_up(chunks, block_threads)}, {block_threads}, call);
+}
+
+void Card::run(const Utility &utility, u64 count) {
+  const auto scope = enter();
+  void *parameters[] = {const_cast<void *>(utility.state), &count};
+  check(driver().cuLaunchKernel(modules_.find(utility_module(), utility.name, nullptr),
+                                std::min(max_grid_x, divide_up(count, block_threads)), 1, 1,
+                                block_threads, 1, 1, 0, queue_, parameters, nullptr),
+        "launch a kernel");
+}
+
+} // namespace rebrook::runtime::cuda

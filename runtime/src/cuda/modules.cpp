@@ -1,0 +1,72 @@
+#include "cuda/modules.h"
+
+#include "core/error.h"
+
+// The build compiles utilities.cu to a fat binary and names it in REBROOK_UTILITIES_IMAGE.
+asm(".pushsection .rodata\n"
+    ".balign 64\n"
+    "rebrook_utilities_image:\n"
+    ".incbin \"" REBROOK_UTILITIES_IMAGE "\"\n"
+    ".popsection");
+extern "C" __attribute__((visibility("hidden"))) const char rebrook_utilities_image[];
+
+namespace rebrook::runtime::cuda {
+
+const detail::ModuleInfo &utility_module() {
+  // Marked as PTX, which suits any card: the driver picks from a fat binary by itself.
+  static const detail::DeviceImage image = {0, true, rebrook_utilities_image};
+  static const detail::ModuleInfo module = {&image, 1, nullptr, false};
+  return module;
+}
+
+const detail::DeviceImage *Modules::best_image(const detail::ModuleInfo &module) const {
+  const detail::DeviceImage *best = nullptr;
+  for (const detail::DeviceImage &image : std::span(module.images, module.image_count)) {
+    // Machine code runs within one major version. It loads at once, whereas PTX must be compiled.
+    const bool fits = image.architecture <= architecture_ &&
+                      (image.is_ptx || image.architecture / 10 == architecture_ / 10);
+    if (fits && (best == nullptr || std::pair(!image.is_ptx, image.architecture) >
+                                        std::pair(!best->is_ptx, best->architecture)))
+      best = &image;
+  }
+  return best;
+}
+
+bool Modules::has_code(const detail::ModuleInfo &module) const {
+  return module.find_function != nullptr || best_image(module) != nullptr;
+}
+
+CUfunction Modules::find(const detail::ModuleInfo &module, const char *name, const void *symbol) {
+  const std::lock_guard lock(mutex_);
+  Loaded &loaded = loaded_[&module];
+  CUfunction &function = loaded.functions[name];
+  if (function != nullptr)
+    return function;
+  if (module.find_function != nullptr) {
+    function = static_cast<CUfunction>(module.find_function(symbol));
+    if (function == nullptr)
+      fail("nvcc built no code that this card runs; pass it -arch=sm_", architecture_);
+    return function;
+  }
+  if (loaded.handle == nullptr) {
+    const CUresult result = driver().cuModuleLoadData(&loaded.handle, best_image(module)->bytes);
+    if (result != CUDA_SUCCESS)
+      fail("the driver refuses the device code: ", driver().describe(result),
+           "; update the driver, or translate with --gpu-arch ", architecture_);
+  }
+  check(driver().cuModuleGetFunction(&function, loaded.handle, name), "find the kernel's code");
+  return function;
+}
+
+bool Modules::is_loaded(const detail::ModuleInfo &module) {
+  const std::lock_guard lock(mutex_);
+  return loaded_.contains(&module);
+}
+
+void Modules::unload(const detail::ModuleInfo &module) noexcept {
+  const std::lock_guard lock(mutex_);
+  if (const auto node = loaded_.extract(&module); node && node.mapped().handle != nullptr)
+    driver().cuModuleUnload(node.mapped().handle);
+}
+
+} // namespace rebrook::runtime::cuda

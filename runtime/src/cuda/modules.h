@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/device.h"
+#include "cuda/driver.h"
+
+#include <mutex>
+#include <unordered_map>
+
+namespace rebrook::runtime::cuda {
+
+/// The code loaded on one card. Its context must be current.
+class Modules {
+public:
+  explicit Modules(int architecture) : architecture_(architecture) {}
+
+  bool has_code(const detail::ModuleInfo &module) const;
+  /// `name` must last as long as the module, since its address is the key.
+  CUfunction find(const detail::ModuleInfo &module, const char *name, const void *symbol);
+  bool is_loaded(const detail::ModuleInfo &module);
+  void unload(const detail::ModuleInfo &module) noexcept;
+
+private:
+  struct Loaded {
+    CUmodule handle = nullptr;
+    std::unordered_map<const char *, CUfunction> functions;
+  };
+
+  const detail::DeviceImage *best_image(const detail::ModuleInfo &module) const;
+
+  int architecture_;
+  std::mutex mutex_;
+  std::unordered_map<const detail::ModuleInfo *, Loaded> loaded_;
+};
+
+/// The kernels of `utilities.h`.
+const detail::ModuleInfo &utility_module();
+
+} // namespace rebrook::runtime::cuda
