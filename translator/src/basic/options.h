@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace rebrook::translator {
+
+enum class FloatingPoint { exact, fused, fast };
+enum class GatherPath { load, texture };
+/// `mixed` is floor(v + 0.25) for a single index, and rounds separate subscripts down.
+enum class IndexRounding { mixed, nearest, down };
+
+struct Options {
+  std::vector<std::string> defines; ///< NAME or NAME=VALUE.
+  std::vector<std::string> include_folders;
+  FloatingPoint floating_point = FloatingPoint::exact;
+  GatherPath gather = GatherPath::load;
+  IndexRounding index_rounding = IndexRounding::mixed;
+  bool legacy_multiply = false;
+  /// Cards to make machine code for, such as 90. If none are named, those of this machine.
+  std::vector<int> architectures;
+  /// Gives the file's host functions C linkage.
+  bool c_linkage = false;
+};
+
+} // namespace rebrook::translator

@@ -1,0 +1,115 @@
+// A Brook file and its headers as plain data, so that few files need Clang's own headers.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace rebrook::translator {
+
+/// One of Clang's source locations.
+struct Location {
+  unsigned raw = 0;
+  auto operator<=>(const Location &) const = default;
+};
+
+/// Bytes of one inclusion of a file.
+struct Range {
+  int file = -1;
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+/// A location as a person names it, after `#line`.
+struct Place {
+  std::string file;
+  unsigned line = 0;
+  unsigned column = 0;
+  std::string line_text;
+};
+
+struct Token {
+  enum Kind { identifier, number, literal, punctuation, comment, end };
+
+  Kind kind = end;
+  std::string text;
+  Location location;
+  /// The token's own text, or else the use of the macro that it came from.
+  Range range;
+  bool from_macro = false;
+  /// The macro that this number is the whole value of, if any.
+  std::string constant_name;
+  /// Only in unpreprocessed text: the preprocessor line that it is on, counted from 1, or 0.
+  int directive = 0;
+
+  bool is(std::string_view spelling) const { return text == spelling; }
+  bool is_identifier() const { return kind == identifier; }
+};
+
+/// Tokens that may be indexed beyond either end, which gives an `end` token.
+class Tokens {
+public:
+  Tokens() = default;
+  Tokens(std::span<const Token> tokens) : tokens_(tokens) {}
+  Tokens(const std::vector<Token> &tokens) : tokens_(tokens) {}
+
+  const Token &operator[](size_t i) const;
+  size_t size() const { return tokens_.size(); }
+  bool empty() const { return tokens_.empty(); }
+  auto begin() const { return tokens_.begin(); }
+  auto end() const { return tokens_.end(); }
+  const Token &back() const { return (*this)[size() - 1]; }
+  /// From `first` up to `last`, as far as they exist.
+  Tokens slice(size_t first, size_t last = std::string::npos) const;
+
+  /// The bracket that closes the one at `open`, or `size()`.
+  size_t closing(size_t open) const;
+  /// The first of `stops` at or after `first` that is in no brackets, or an unmatched closing
+  /// bracket, or `size()`.
+  size_t find(size_t first, std::initializer_list<std::string_view> stops) const;
+  /// The parts between commas that are in no brackets.
+  std::vector<Tokens> split_at_commas() const;
+  /// The tokens with spaces between them.
+  std::string spelling() const;
+
+private:
+  std::span<const Token> tokens_;
+};
+
+struct Inclusion {
+  Range directive;
+  std::string path; ///< Empty if it was not found.
+  int file = -1;    ///< -1 if it was not entered.
+};
+
+struct SourceFile {
+  std::string path;
+  std::string_view text;
+  Location start;
+  int includer = -1;
+  std::vector<Inclusion> inclusions;
+  /// Arms of `#if` that were not taken, each from the directive that skipped it.
+  std::vector<Range> skipped;
+  /// The text before preprocessing.
+  std::vector<Token> raw_tokens;
+  std::vector<Token> comments;
+
+  /// The skipped arm that an offset lies in, or null.
+  const Range *skipped_arm(size_t offset) const;
+  Location at(size_t offset) const { return {start.raw + unsigned(offset)}; }
+};
+
+struct Source {
+  /// The Brook file is the first.
+  std::vector<SourceFile> files;
+  /// After preprocessing.
+  std::vector<Token> tokens;
+  std::set<std::string> macro_names;
+  std::vector<std::string> missing_headers;
+  std::function<Place(Location)> place;
+};
+
+} // namespace rebrook::translator

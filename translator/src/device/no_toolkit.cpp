@@ -1,0 +1,12 @@
+// Stands in for NVRTC in a build without the CUDA toolkit.
+#include "device/compile.h"
+
+namespace rebrook::translator {
+
+bool can_compile_device_code() { return false; }
+
+DeviceCode compile_device_code(const std::string &, const Options &, const std::string &) {
+  return {};
+}
+
+} // namespace rebrook::translator

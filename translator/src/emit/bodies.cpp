@@ -1,0 +1,245 @@
+#include "emit/bodies.h"
+
+#include "emit/comments.h"
+#include "emit/expressions.h"
+
+namespace rebrook::translator {
+namespace {
+
+class BodyWriter {
+public:
+  BodyWriter(const Unit &unit, const Function &function, Writer &out)
+      : unit_(unit), names_(unit.names), function_(function), out_(out),
+        comments_(unit.source, function.range) {}
+
+  void run() {
+    std::vector<std::string> parameters;
+    const std::string result = names_.of(function_.result);
+    names_.enter(&function_);
+    for (const Variable *parameter : function_.parameters)
+      parameters.push_back(concat(parameter_type(*parameter, names_),
+                                  parameter->is_by_reference() ? " &" : " ",
+                                  names_.of(*parameter)));
+    out_.blank();
+    comments_.write_before(function_.range, out_);
+    locate(function_.location);
+    out_.open(function_.is_outlined ? "REBROOK_OUTLINE " : "REBROOK_INLINE ", result, " ",
+              safe_name(function_.name), "(", join(parameters), ")");
+    for (const Variable *variable : function_.temporaries)
+      declare_at_top(*variable);
+    contents(*function_.body);
+    out_.close();
+    names_.enter(nullptr);
+  }
+
+private:
+  void locate(Location location) {
+    if (unit_.with_lines && location.raw != 0)
+      out_.locate(unit_.source.place(location));
+  }
+
+  void declare_at_top(const Variable &variable) {
+    const std::string type = names_.of(variable.type);
+    if (variable.kind == Variable::shared)
+      out_.line("auto &", names_.of(variable), " = ", names_.of(*function_.find(Variable::group)),
+                ".shared<", type, ">(", variable.number, ");");
+    else
+      out_.line(type, " ", names_.of(variable), ";");
+  }
+
+  /// A block's statements, or one that stands for a block.
+  void contents(const Stmt &stmt) {
+    if (stmt.kind != Stmt::block)
+      return statement(stmt);
+    for (const StmtPtr &part : stmt.body)
+      statement(*part);
+    comments_.write_before_end(stmt.range, out_);
+  }
+
+  void statement(const Stmt &stmt) {
+    if (stmt.kind == Stmt::empty)
+      return;
+    comments_.write_before(stmt.range, out_);
+    locate(stmt.location);
+    switch (stmt.kind) {
+    case Stmt::block:
+      out_.open();
+      contents(stmt);
+      return out_.close();
+    case Stmt::declaration:
+      for (const std::string &line : declarations(stmt))
+        out_.line(line, ";");
+      return;
+    case Stmt::expression:
+      return expression(*stmt.value);
+    case Stmt::branch:
+      return branch(stmt);
+    case Stmt::selection:
+      return selection(stmt);
+    case Stmt::jump:
+      return out_.line(stmt.keyword, stmt.value ? " " + print_value(*stmt.value, names_) : "", ";");
+    default:
+      return loop(stmt);
+    }
+  }
+
+  void expression(const Expr &expr) {
+    if (expr.kind != Expr::comma)
+      return out_.line(print_statement(expr, names_), ";");
+    for (const ExprPtr &step : expr.operands)
+      expression(*step);
+  }
+
+  /// One for each run of variables of one type.
+  std::vector<std::string> declarations(const Stmt &stmt) {
+    std::vector<std::string> lines;
+    const Type *last = nullptr;
+    for (const Declarator &declarator : stmt.declarators) {
+      const Variable &variable = *declarator.variable;
+      if (last != nullptr && *last == variable.type)
+        lines.back() += ", ";
+      else
+        lines.push_back(concat(variable.is_const ? "const " : "", names_.of(variable.type), " "));
+      lines.back() += names_.of(variable);
+      if (declarator.initial)
+        lines.back() += " = " + print_value(*declarator.initial, names_);
+      last = &variable.type;
+    }
+    return lines;
+  }
+
+  void branch(const Stmt &first) {
+    const Stmt *stmt = &first;
+    out_.open("if (", print_condition(*stmt->value, names_), ")");
+    for (contents(*stmt->body[0]); stmt->body.size() == 2; contents(*stmt->body[0])) {
+      stmt = stmt->body[1].get();
+      out_.indent(-1);
+      if (stmt->kind != Stmt::branch) {
+        out_.open("} else");
+        contents(*stmt);
+        break;
+      }
+      out_.open("} else if (", print_condition(*stmt->value, names_), ")");
+    }
+    out_.close();
+  }
+
+  void selection(const Stmt &stmt) {
+    out_.open("switch (", print_plain_integer(*stmt.value, names_), ")");
+    const Stmt *last = nullptr;
+    for (const StmtPtr &part : stmt.body[0]->body) {
+      last = part->kind != Stmt::empty ? part.get() : last;
+      if (part->kind != Stmt::label) {
+        statement(*part);
+        continue;
+      }
+      comments_.write_before(part->range, out_);
+      out_.indent(-1);
+      if (!part->value)
+        out_.line("default:");
+      else if (part->value->kind == Expr::number)
+        out_.line("case ", print_value(*part->value, names_), ":");
+      else
+        out_.line("case ", *fold_integer(*part->value), ":");
+      out_.indent(1);
+    }
+    if (last != nullptr && last->kind == Stmt::label)
+      out_.line("break;");
+    comments_.write_before_end(stmt.range, out_);
+    out_.close();
+  }
+
+  void loop(const Stmt &stmt) {
+    const std::string test = stmt.value ? print_condition(*stmt.value, names_) : "";
+    if (stmt.kind == Stmt::for_loop) {
+      const Stmt &start = *stmt.body[0];
+      const std::string first =
+          start.value ? print_statement(*start.value, names_) : join(declarations(start));
+      out_.open("for (", first, ";", test.empty() ? "" : " ", test, ";",
+                stmt.step ? " " + print_statement(*stmt.step, names_) : "", ")");
+    } else {
+      out_.open(stmt.kind == Stmt::do_loop ? "do" : concat("while (", test, ")"));
+    }
+    contents(*stmt.body.back());
+    out_.close(stmt.kind == Stmt::do_loop ? concat(" while (", test, ");") : "");
+  }
+
+  const Unit &unit_;
+  Names &names_;
+  const Function &function_;
+  Writer &out_;
+  Comments comments_;
+};
+
+void write_record(const Record &record, Names &names, Writer &out) {
+  const std::string name = safe_name(record.name);
+  out.blank();
+  out.open("struct ", name);
+  for (const Record::Member &member : record.members) {
+    // A member may not change what a name in the struct means.
+    const std::string type = names.of(member.type);
+    const bool is_hidden = record.find(type) != nullptr;
+    out.line(is_hidden ? concat(names.scope(), "::") : "", type, " ", safe_name(member.name), ";");
+  }
+  out.blank();
+  out.open("template <class Visit> REBROOK_INLINE void each_member(Visit visit_member)");
+  for (const Record::Member &member : record.members)
+    out.line("visit_member(", safe_name(member.name), ");");
+  out.close();
+  out.close(";");
+}
+
+void write_gather_aliases(const Unit &unit, Writer &out) {
+  const Options &options = unit.options;
+  const int nearest = options.index_rounding == IndexRounding::nearest ? 2 : 0;
+  const std::string indexing =
+      concat("call::Indexing<", options.index_rounding == IndexRounding::mixed ? 1 : nearest, ", ",
+             nearest, ", ", options.gather == GatherPath::texture ? "true" : "false", ">");
+  for (const std::string alias : {"Gather", "Scatter"}) {
+    const bool is_used = std::ranges::any_of(unit.program.callees_first, [&](const Function *f) {
+      return std::ranges::any_of(f->parameters, [&](const Variable *p) {
+        return p->type.kind == Type::gather &&
+               (p->kind == Variable::scatter) == (alias == "Scatter");
+      });
+    });
+    if (is_used)
+      out.line("template <class T, int Rank> using ", unit.names.own(alias), " = call::Basic",
+               alias, "<T, Rank, ", indexing, ">;");
+  }
+}
+
+} // namespace
+
+std::string parameter_type(const Variable &parameter, Names &names) {
+  if (parameter.type.kind == Type::gather) {
+    const std::string alias = names.own(parameter.kind == Variable::scatter ? "Scatter" : "Gather");
+    return concat(names.from_file_level(alias), "<", names.of(*parameter.type.element), ", ",
+                  parameter.type.length, ">");
+  }
+  switch (parameter.kind) {
+  case Variable::vout:
+    return concat(names.library("Vout", "call"), "<", names.of(parameter.type), ">");
+  case Variable::discard:
+    return names.library("Discard", "call");
+  case Variable::group:
+    return names.library("Group", "call");
+  case Variable::host_calls:
+    return names.library("HostCalls", "call");
+  default:
+    return names.of(parameter.type);
+  }
+}
+
+void write_bodies(const Unit &unit, Writer &out) {
+  write_gather_aliases(unit, out);
+  out.blank();
+  for (const Names::Constant &constant : unit.names.constants())
+    out.line("constexpr ", constant.type.base == Base::u32 ? "unsigned" : constant.type.name(), " ",
+             constant.name, " = ", constant.text, ";");
+  for (const Record *record : unit.program.records)
+    write_record(*record, unit.names, out);
+  for (const Function *function : unit.program.callees_first)
+    BodyWriter(unit, *function, out).run();
+}
+
+} // namespace rebrook::translator

@@ -1,0 +1,18 @@
+// The functions and objects through which host code calls kernels.
+#pragma once
+
+#include "emit/bodies.h"
+
+namespace rebrook::translator {
+
+/// What stands in a kernel's place in the host code: its functions, or their prototypes.
+std::string entry_points(const Function &kernel, Names &names);
+
+/// Brook+'s class for a kernel, which calls those functions without making them visible.
+void write_kernel_class(const Function &kernel, Writer &out);
+
+/// The functions through which kernels reach the host's. They are defined after the host code.
+void write_thunk_declarations(const Unit &unit, Writer &out);
+void write_thunks(const Unit &unit, Writer &out);
+
+} // namespace rebrook::translator

@@ -1,0 +1,298 @@
+#include "emit/expressions.h"
+
+#include "basic/text.h"
+
+#include <cmath>
+
+namespace rebrook::translator {
+namespace {
+
+/// How tightly printed code binds. Binary operators lie between `choice` and `prefix`.
+enum Precedence { sequence = -2, assignment = -1, choice = 0, prefix = 11, primary = 12 };
+
+struct Code {
+  std::string text;
+  int precedence = primary;
+  /// It is a literal or a scalar to broadcast, which C++ converts only where the type is known.
+  bool is_loose = false;
+
+  std::string within(int needed) && {
+    return precedence < needed ? concat("(", text, ")") : std::move(text);
+  }
+};
+
+class Printer {
+public:
+  explicit Printer(Names &names) : names_(names) {}
+
+  /// Code that converts to the expression's type by itself.
+  Code loose(const Expr &expr) {
+    Code code = expr.is_logical() && expr.type.is_scalar() ? Code{cast(expr.type, logical(expr))}
+                                                           : by_kind(expr);
+    return expr.is_parenthesized && code.precedence > choice && code.precedence < prefix
+               ? Code{std::move(code).within(primary), primary}
+               : code;
+  }
+
+  /// Code of exactly the expression's type.
+  Code exact(const Expr &expr) { return tighten(loose(expr), expr.type); }
+
+  /// Code that converts to bool where C++ expects a condition.
+  Code condition(const Expr &expr) {
+    if (expr.is_logical() && expr.type.is_scalar())
+      return logical(expr);
+    const bool keeps_truth = expr.kind == Expr::convert && expr[0].type.is_scalar() &&
+                             (expr[0].is_logical() || expr[0].type.base < expr.type.base) &&
+                             expr.type.base >= Base::i32;
+    if (keeps_truth)
+      return condition(expr[0]);
+    return expr.kind == Expr::number && expr.type.is_integer() ? loose(expr) : exact(expr);
+  }
+
+private:
+  std::string cast(const Type &type, Code code) {
+    return concat(names_.of(type), "(", std::move(code).within(assignment), ")");
+  }
+
+  Code tighten(Code code, const Type &type) {
+    return code.is_loose ? Code{cast(type, std::move(code))} : code;
+  }
+
+  /// Two operands of one type: one must be exact for the other to convert.
+  std::pair<Code, Code> pair(const Expr &left, const Expr &right) {
+    Code first = loose(left);
+    Code second = loose(right);
+    return {second.is_loose ? tighten(std::move(first), left.type) : std::move(first),
+            std::move(second)};
+  }
+
+  std::string arguments(std::span<const ExprPtr> operands, size_t exact_count) {
+    std::vector<std::string> parts;
+    for (const ExprPtr &operand : operands)
+      parts.push_back(operand->is_handle
+                          ? names_.of(*operand->target)
+                          : (parts.size() < exact_count ? exact(*operand) : loose(*operand))
+                                .within(assignment));
+    return join(parts);
+  }
+
+  std::string components(const Expr &expr) {
+    std::vector<std::string> parts;
+    parts.reserve(expr.components.size());
+    for (const int component : expr.components)
+      parts.push_back(names_.library({"XYZW"[component]}));
+    return concat("<", join(parts), ">");
+  }
+
+  Code by_kind(const Expr &expr) {
+    const std::span<const ExprPtr> operands = expr.operands;
+    switch (expr.kind) {
+    case Expr::number:
+      return number(expr);
+    case Expr::variable:
+      return {names_.of(*expr.target) + (expr.target->kind == Variable::vout ? ".value" : "")};
+    case Expr::convert:
+      return conversion(expr);
+    case Expr::unary:
+      return unary(expr);
+    case Expr::postfix:
+      return {exact(expr[0]).within(primary) + expr.text};
+    case Expr::binary:
+      return binary(expr);
+    case Expr::assign:
+      return assign(expr);
+    case Expr::conditional:
+      return conditional(expr);
+    case Expr::comma:
+      return comma(expr);
+    case Expr::list:
+      return {concat(names_.of(expr.type), expr.type.element ? "{{" : "{", arguments(operands, 0),
+                     expr.type.element ? "}}" : "}")};
+    case Expr::construct:
+      return {concat(names_.of(expr.type), "(", arguments(operands, 0), ")")};
+    case Expr::swizzle:
+      return swizzle(expr);
+    case Expr::field:
+      return {concat(exact(expr[0]).within(primary), ".", safe_name(expr.name))};
+    case Expr::element:
+      return {concat(exact(expr[0]).within(primary), "[", arguments(operands.subspan(1), 0), "]")};
+    case Expr::gather:
+      return {concat(names_.of(*expr[0].target), operands.size() == 2 ? "[" : "(", subscripts(expr),
+                     operands.size() == 2 ? "]" : ")")};
+    case Expr::scatter_store:
+      return scatter_store(expr);
+    case Expr::intrinsic:
+      return {concat(names_.library(expr.name), "(", arguments(operands, 1), ")")};
+    case Expr::method:
+      return {concat(names_.of(*expr[0].target), expr.name.empty() ? "" : ".", expr.name, "()")};
+    case Expr::kernel_call:
+      return {concat(names_.of(*expr.callee), "(", arguments(operands, 0), ")")};
+    default:
+      return host_call(expr);
+    }
+  }
+
+  Code number(const Expr &expr) {
+    if (std::isinf(expr.value))
+      return {concat(names_.library("infinity"), "<", expr.type.name(), ">()")};
+    const std::string text = names_.constant(expr).value_or(expr.text);
+    return {text, text.starts_with('-') ? prefix : primary, true};
+  }
+
+  Code conversion(const Expr &expr) {
+    const Expr &from = expr[0];
+    if (from.is_logical() && from.type.is_scalar() && expr.type.is_scalar())
+      return {cast(expr.type, logical(from))};
+    Code code = loose(from);
+    const bool is_broadcast = from.type.is_scalar() && from.type.base == expr.type.base;
+    const bool is_small_count = from.kind == Expr::number && from.type.base == Base::i32 &&
+                                from.value >= 0 && expr.type == Type::of(Base::u32);
+    if (is_broadcast || is_small_count)
+      return {std::move(code.text), code.precedence, true};
+    // A loose operand must get its own type first, unless it is a literal that already has it.
+    const bool has_own_type = from.kind == Expr::number || from.kind == Expr::unary;
+    return {cast(expr.type, has_own_type ? std::move(code) : tighten(std::move(code), from.type))};
+  }
+
+  Code unary(const Expr &expr) {
+    // Negating a literal is exact, so that can be left to C++.
+    const bool is_negative_literal = expr.text == "-" && expr[0].kind == Expr::number &&
+                                     expr[0].value >= 0 && expr.type.base != Base::u32;
+    Code operand = is_negative_literal ? loose(expr[0]) : exact(expr[0]);
+    const bool is_loose = operand.is_loose;
+    return {expr.text + std::move(operand).within(primary), prefix, is_loose};
+  }
+
+  Code logical(const Expr &expr) {
+    if (expr.kind == Expr::unary)
+      return {"!" + condition(expr[0]).within(prefix), prefix};
+    if (!is_one_of(expr.text, {"&&", "||"}))
+      return binary(expr);
+    const int level = binary_precedence(expr.text);
+    return {concat(operand(condition(expr[0]), expr, level), " ", expr.text, " ",
+                   operand(condition(expr[1]), expr, level + 1)),
+            level};
+  }
+
+  /// Also adds the parentheses that compilers ask for, around operators that people misjudge.
+  static std::string operand(Code code, const Expr &parent, int needed) {
+    const int level = binary_precedence(parent.text);
+    const bool is_arithmetic = level >= binary_precedence("+");
+    const bool is_comparison = parent.is_logical() && level > binary_precedence("&&");
+    int clear = code.precedence == level && !is_comparison ? needed : int(prefix);
+    if (is_arithmetic)
+      clear = needed;
+    else if (is_comparison)
+      clear = binary_precedence("<<");
+    else if (parent.is_logical() && code.precedence != level)
+      clear = binary_precedence("==");
+    return std::move(code).within(clear);
+  }
+
+  Code binary(const Expr &expr) {
+    auto [left, right] = pair(expr[0], expr[1]);
+    const int level = binary_precedence(expr.text);
+    std::string text = operand(std::move(left), expr, level);
+    text += concat(" ", expr.text, " ", operand(std::move(right), expr, level + 1));
+    return {std::move(text), level};
+  }
+
+  Code assign(const Expr &expr) {
+    const Expr &target = expr[0];
+    const std::string place =
+        target.components.size() > 1
+            ? concat(names_.library("mask"), components(target), "(", exact(target[0]).text, ")")
+            : exact(target).within(primary);
+    return {concat(place, " ", expr.text, "= ", loose(expr[1]).within(assignment)), assignment};
+  }
+
+  Code conditional(const Expr &expr) {
+    if (expr[0].type.is_vector())
+      return {concat(names_.library("select"), "(", arguments(expr.operands, 2), ")")};
+    auto [yes, no] = pair(expr[1], expr[2]);
+    if (expr.type.kind == Type::none)
+      for (Code *arm : {&yes, &no})
+        *arm = {concat("void(", std::move(*arm).within(assignment), ")")};
+    return {concat(condition(expr[0]).within(choice + 1), " ? ", std::move(yes).within(choice + 1),
+                   " : ", std::move(no).within(choice)),
+            choice};
+  }
+
+  Code comma(const Expr &expr) {
+    std::vector<std::string> parts;
+    for (const ExprPtr &step : expr.operands)
+      parts.push_back(exact(*step).within(sequence));
+    return parts.empty() ? Code{"void()"} : Code{join(parts), sequence};
+  }
+
+  Code swizzle(const Expr &expr) {
+    if (expr[0].type.is_scalar())
+      return {cast(expr.type, exact(expr[0]))};
+    if (expr.type.is_scalar())
+      return {concat(exact(expr[0]).within(primary), ".", "xyzw"[expr.components[0]])};
+    return {
+        concat(names_.library("swizzle"), components(expr), "(", arguments(expr.operands, 1), ")")};
+  }
+
+  /// A subscript's own type decides how it is rounded, so only a plain literal may stay loose.
+  std::string subscripts(const Expr &gather) {
+    std::vector<std::string> parts;
+    for (const ExprPtr &index : std::span(gather.operands).subspan(1))
+      parts.push_back(
+          (index->kind == Expr::number ? loose(*index) : exact(*index)).within(assignment));
+    return join(parts);
+  }
+
+  Code scatter_store(const Expr &expr) {
+    const std::string target =
+        concat(names_.of(*expr[0][0].target), ".at(", subscripts(expr[0]), ")");
+    const std::string value = loose(expr[1]).within(assignment);
+    if (expr.components.empty())
+      return {concat(target, " = ", value), assignment};
+    return {concat(target, ".merge", components(expr), "(", value, ")")};
+  }
+
+  Code host_call(const Expr &expr) {
+    const std::span<const ExprPtr> operands = expr.operands;
+    const bool is_queued = expr.type.kind == Type::none;
+    const std::string values = arguments(operands.subspan(is_queued ? 1 : 0), operands.size());
+    const std::string rest = concat(values.empty() ? "" : ", ", values, ")");
+    if (is_queued)
+      return {concat(names_.of(*expr[0].target), ".queue(", expr.host->number, " /* ",
+                     expr.host->name, " */", rest)};
+    return {concat("REBROOK_HOST_CALL(", names_.of(expr.type), ", ", thunk_name(*expr.host, names_),
+                   rest)};
+  }
+
+  Names &names_;
+};
+
+} // namespace
+
+std::string print_value(const Expr &expr, Names &names) {
+  return Printer(names).loose(expr).within(assignment);
+}
+
+std::string print_condition(const Expr &expr, Names &names) {
+  return Printer(names).condition(expr).within(choice);
+}
+
+std::string print_statement(const Expr &expr, Names &names) {
+  Code code = Printer(names).exact(expr);
+  // C++ would read `float2(x);` as a declaration.
+  const bool acts = expr.type.kind == Type::none || code.precedence <= assignment ||
+                    expr.kind == Expr::kernel_call || is_one_of(expr.text, {"++", "--"});
+  return acts && !code.text.starts_with(names.of(expr.type) + "(")
+             ? code.text
+             : concat("static_cast<void>(", code.text, ")");
+}
+
+std::string print_plain_integer(const Expr &expr, Names &names) {
+  return Printer(names).exact(expr).within(primary) + ".value";
+}
+
+std::string thunk_name(const HostFunction &function, const Names &names) {
+  return concat(names.scope(), "_calls_", function.name, "_", function.number);
+}
+
+} // namespace rebrook::translator

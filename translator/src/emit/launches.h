@@ -1,0 +1,24 @@
+// The code between a kernel's body and the runtime.
+#pragma once
+
+#include "device/compile.h"
+#include "emit/bodies.h"
+
+namespace rebrook::translator {
+
+/// Each kernel's call type, which lists how its parameters are bound.
+void write_call_types(const Unit &unit, Writer &out);
+
+/// The `__global__` functions.
+void write_gpu_entries(const Unit &unit, Writer &out);
+
+/// Whether there are any.
+bool has_gpu_entries(const Program &program);
+
+/// What the runtime is told of each kernel. Without `images`, nvcc compiles the entries.
+void write_descriptions(const Unit &unit, const std::vector<DeviceImage> *images, Writer &out);
+
+/// A kernel's description, as host code names it.
+std::string description_name(const Function &kernel, Names &names);
+
+} // namespace rebrook::translator

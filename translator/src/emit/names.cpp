@@ -1,0 +1,134 @@
+#include "emit/names.h"
+
+#include "basic/text.h"
+#include "sema/intrinsics.h"
+
+namespace rebrook::translator {
+
+bool is_reserved_in_cpp(std::string_view name) {
+  // clang-format off
+  static const std::unordered_set<std::string_view> reserved = {
+      "alignas", "alignof", "and", "and_eq", "asm", "bitand", "bitor", "catch", "char8_t", "char16_t",
+      "char32_t", "class", "co_await", "co_return", "co_yield", "compl", "concept", "const_cast",
+      "consteval", "constexpr", "constinit", "decltype", "delete", "dynamic_cast", "explicit",
+      "export", "friend", "mutable", "namespace", "new", "noexcept", "not", "not_eq", "nullptr",
+      "operator", "or", "or_eq", "private", "protected", "public", "reinterpret_cast", "requires",
+      "static_assert", "static_cast", "template", "this", "thread_local", "throw", "try", "typeid",
+      "typename", "using", "virtual", "xor", "xor_eq"};
+  // clang-format on
+  return reserved.contains(name);
+}
+
+std::string safe_name(const std::string &name) {
+  const bool is_taken =
+      is_reserved_in_cpp(name) ||
+      is_one_of(name, {"auto", "bool", "true", "false", "inline", "extern", "register", "volatile",
+                       "typeof", "wchar_t", "linux", "unix", "errno", "stdin", "stdout", "stderr",
+                       "EOF", "NULL", "BUFSIZ"});
+  return is_taken ? name + "_" : name;
+}
+
+std::string host_type(const Type &type) {
+  if (type.kind == Type::record)
+    return safe_name(type.name());
+  return type.normalized_bits != 0 ? "brook::detail::" + type.name() : type.name();
+}
+
+Names::Names(const Program &program, std::string scope) : scope_(std::move(scope)) {
+  for (const Function *function : program.callees_first)
+    file_level_.insert(safe_name(function->name));
+  for (const Record *record : program.records)
+    file_level_.insert(safe_name(record->name));
+  for (const Function *function : program.callees_first)
+    collect_constants(*function->body);
+}
+
+void Names::collect_constants(Stmt &stmt) {
+  stmt.for_each_expression([&](const ExprPtr &expr) { collect_constants(*expr); });
+  for (const StmtPtr &part : stmt.body)
+    collect_constants(*part);
+}
+
+void Names::collect_constants(const Expr &expr) {
+  if (expr.kind == Expr::number && !expr.name.empty() && safe_name(expr.name) == expr.name &&
+      !expr.name.starts_with("__") && file_level_.insert(expr.name).second) {
+    constant_numbers_[expr.name] = constants_.size();
+    constants_.push_back({expr.name, expr.type, expr.text});
+  }
+  for (const ExprPtr &operand : expr.operands)
+    collect_constants(*operand);
+}
+
+std::optional<std::string> Names::constant(const Expr &number) const {
+  const auto found = constant_numbers_.find(number.name);
+  if (found == constant_numbers_.end() || constants_[found->second].text != number.text ||
+      constants_[found->second].type != number.type)
+    return std::nullopt;
+  return from_file_level(number.name);
+}
+
+void Names::enter(const Function *function) {
+  locals_.clear();
+  variables_.clear();
+  if (function == nullptr)
+    return;
+  const std::unordered_set<const Variable *> at_top(function->temporaries.begin(),
+                                                    function->temporaries.end());
+  const auto gives_way = [&](const Variable &v) {
+    return v.is_hidden() || at_top.contains(&v) || safe_name(v.name) != v.name;
+  };
+  for (const Variable &variable : function->variables)
+    if (!gives_way(variable))
+      locals_.insert(variables_[&variable] = variable.name);
+  std::unordered_map<std::string, int> uses;
+  for (const Variable &variable : function->variables) {
+    if (!gives_way(variable))
+      continue;
+    const std::string wanted = safe_name(variable.name);
+    std::string name = wanted;
+    while (!locals_.insert(name).second)
+      name = concat(wanted, ++uses[wanted] + 1);
+    variables_[&variable] = name;
+  }
+}
+
+std::string Names::from_file_level(const std::string &name) const {
+  return locals_.contains(name) ? concat(scope_, "::", name) : name;
+}
+
+std::string Names::of(const Function &function) const {
+  // Otherwise argument-dependent lookup would also find the library's function of that name.
+  const std::string name = safe_name(function.name);
+  const bool is_ambiguous =
+      find_intrinsic(name) != nullptr ||
+      is_one_of(name, {"select", "settle", "load", "store", "fetch", "argument"});
+  return is_ambiguous ? concat(scope_, "::", name) : from_file_level(name);
+}
+
+std::string Names::of(const Type &type) const {
+  switch (type.kind) {
+  case Type::numeric:
+    return library(type.is_scalar() ? type.name() + "1" : type.name());
+  case Type::record:
+    return from_file_level(safe_name(type.name()));
+  case Type::array:
+    return concat(library("Array"), "<", of(*type.element), ", ", type.length, ">");
+  default:
+    return "void";
+  }
+}
+
+std::string Names::library(const std::string &name, std::string_view home) const {
+  return locals_.contains(name) || file_level_.contains(name)
+             ? concat("::rebrook::", home, "::", name)
+             : name;
+}
+
+const std::string &Names::own(const std::string &wanted) {
+  const auto [entry, is_new] = own_.try_emplace(wanted, wanted);
+  for (int number = 2; is_new && !file_level_.insert(entry->second).second; ++number)
+    entry->second = concat(wanted, number);
+  return entry->second;
+}
+
+} // namespace rebrook::translator

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "basic/source.h"
+#include "basic/text.h"
+
+namespace rebrook::translator {
+
+std::string line_directive(const Place &place);
+
+/// Builds indented code a line at a time.
+class Writer {
+public:
+  template <class... Parts> void line(const Parts &...parts) { add_line(concat(parts...)); }
+  /// A line that ends with '{', after which lines are indented.
+  template <class... Parts> void open(const Parts &...parts) {
+    line(parts..., sizeof...(parts) == 0 ? "{" : " {");
+    indent(1);
+  }
+  void close(std::string_view after = "") {
+    indent(-1);
+    line("}", after);
+  }
+  void indent(int levels) { depth_ += levels; }
+  /// At most one in a row, and none at the start of a block.
+  void blank();
+  /// Adds to the last line. Returns false, and adds nothing, if that ends in a comment.
+  bool extend(std::string_view text, bool is_comment = false);
+  /// Says that the next line comes from `place`, with a `#line` if the compiler would not know.
+  void locate(const Place &place);
+
+  const std::string &text() const { return text_; }
+
+private:
+  void add_line(const std::string &line);
+
+  std::string text_;
+  int depth_ = 0;
+  bool is_line_closed_ = true;
+  Place next_;
+};
+
+} // namespace rebrook::translator

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "front/host_names.h"
+
+namespace rebrook::translator {
+
+/// The kernels' bodies as C++ that Clang can parse but need not type: members of a class template,
+/// in which every type and every name from outside is dependent. Each token keeps its location.
+struct Desugared {
+  std::vector<Token> tokens;
+  /// Where `static` stands for `shared`.
+  std::set<Location> shared_declarations;
+};
+
+/// The member for `program.functions[i]` is named `kernel <i>`.
+Desugared desugar(const Program &program, Tokens tokens, const HostNames &names);
+
+} // namespace rebrook::translator

@@ -1,0 +1,321 @@
+#include "front/import.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+
+#include <unordered_map>
+
+namespace rebrook::translator {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+/// Compilers that read our output recurse on it too.
+constexpr int max_depth = 2000;
+
+Location from_clang(clang::SourceLocation location) { return {location.getRawEncoding()}; }
+
+std::string name_of(clang::DeclarationName name) {
+  return llvm::StringRef(name.getAsString()).rtrim(' ').str();
+}
+
+using TokenIndex = std::unordered_map<unsigned, const Token *>;
+
+class Importer {
+public:
+  Importer(Function &function, const TokenIndex &tokens, const Desugared &desugared,
+           Diagnostics &diagnostics)
+      : function_(function), tokens_(tokens), desugared_(desugared), diagnostics_(diagnostics) {}
+
+  void run(const clang::FunctionDecl &member) {
+    for (unsigned i = 0; i < member.getNumParams(); ++i)
+      variables_[member.getParamDecl(i)] = function_.parameters[i];
+    if (member.hasBody())
+      function_.body = statement(member.getBody());
+  }
+
+private:
+  /// Counts nesting while it lives.
+  struct Level {
+    int &depth;
+    explicit Level(int &counter) : depth(++counter) {}
+    ~Level() { --depth; }
+  };
+
+  const Token &token_at(clang::SourceLocation location) const {
+    static const Token none;
+    const auto found = tokens_.find(location.getRawEncoding());
+    return found != tokens_.end() ? *found->second : none;
+  }
+
+  ExprPtr refuse(clang::SourceLocation where, const char *message) {
+    diagnostics_.report(Problem::unsupported, from_clang(where), message);
+    return make_expr(Expr::invalid, from_clang(where), {});
+  }
+
+  bool is_too_deep() {
+    if (depth_ > max_depth)
+      diagnostics_.report(Problem::limit, function_.location, "kernel '", function_.name,
+                          "' nests more than ", max_depth,
+                          " levels deep; split its longest expression into statements");
+    return depth_ > max_depth;
+  }
+
+  template <class Operands>
+  ExprPtr node(Expr::Kind kind, clang::SourceLocation where, const Operands &operands) {
+    ExprPtr expr = make_expr(kind, from_clang(where), {});
+    for (const clang::Stmt *operand : operands)
+      expr->operands.push_back(expression(llvm::cast<clang::Expr>(operand)));
+    return expr;
+  }
+
+  static ExprPtr with(ExprPtr expr, std::string Expr::*member, llvm::StringRef text) {
+    (*expr).*member = text.str();
+    return expr;
+  }
+
+  static std::string type_name(clang::QualType type) {
+    const auto *alias = type->getAs<clang::TypedefType>();
+    return alias != nullptr ? name_of(alias->getDecl()->getDeclName()) : "";
+  }
+
+  ExprPtr expression(const clang::Expr *source) {
+    const Level level(depth_);
+    if (source == nullptr)
+      return nullptr;
+    source = source->IgnoreImplicit();
+    const clang::SourceLocation where = source->getExprLoc();
+    // Clang has reported what it could not parse.
+    if (is_too_deep() || isa<clang::RecoveryExpr, clang::TypoExpr>(source))
+      return make_expr(Expr::invalid, from_clang(where), {});
+
+    if (const auto *paren = dyn_cast<clang::ParenExpr>(source)) {
+      ExprPtr inner = expression(paren->getSubExpr());
+      inner->is_parenthesized = true;
+      return inner;
+    }
+    if (ExprPtr leaf = leaf_expression(source, where))
+      return leaf;
+    if (ExprPtr applied = operator_expression(source, where))
+      return applied;
+    if (const auto *member = dyn_cast<clang::CXXDependentScopeMemberExpr>(source);
+        member != nullptr && !member->isArrow())
+      return with(node(Expr::member, member->getMemberLoc(), source->children()), &Expr::name,
+                  name_of(member->getMember()));
+    if (const auto *call = dyn_cast<clang::CallExpr>(source)) {
+      const auto *callee = dyn_cast<clang::DeclRefExpr>(call->getCallee()->IgnoreParenImpCasts());
+      if (callee == nullptr)
+        return refuse(where, "only a kernel or a function can be called, by its name");
+      return with(node(Expr::call, where, call->arguments()), &Expr::name,
+                  name_of(callee->getNameInfo().getName()));
+    }
+    if (isa<clang::CXXUnresolvedConstructExpr, clang::ExplicitCastExpr>(source)) {
+      if (source->getType()->isVoidType())
+        return with(node(Expr::construct, where, source->children()), &Expr::name, "void");
+      if (const std::string name = type_name(source->getType()); !name.empty())
+        return with(node(Expr::construct, where, source->children()), &Expr::name, name);
+    }
+    if (isa<clang::InitListExpr>(source))
+      return node(Expr::list, where, source->children());
+    if (isa<clang::UnaryExprOrTypeTraitExpr>(source))
+      return refuse(where, "kernels have no sizeof; write the size as a number");
+    return refuse(where, "kernels have no pointers, and no other C++ beyond Brook; use variables, "
+                         "'out' parameters and gathers");
+  }
+
+  ExprPtr leaf_expression(const clang::Expr *source, clang::SourceLocation where) {
+    ExprPtr leaf = make_expr(Expr::number, from_clang(where), {});
+    if (isa<clang::IntegerLiteral>(source)) {
+      leaf->text = token_at(where).text;
+      leaf->name = token_at(where).constant_name;
+    } else if (const auto *character = dyn_cast<clang::CharacterLiteral>(source)) {
+      leaf->text = std::to_string(character->getValue());
+    } else if (const auto *string = dyn_cast<clang::StringLiteral>(source)) {
+      leaf->kind = Expr::string;
+      leaf->text = string->getBytes().str();
+    } else if (const auto *reference = dyn_cast<clang::DeclRefExpr>(source)) {
+      leaf->target = variables_.lookup(reference->getDecl());
+      leaf->kind = leaf->target != nullptr ? Expr::variable : Expr::free_name;
+      leaf->name = name_of(reference->getNameInfo().getName());
+    } else {
+      return nullptr;
+    }
+    return leaf;
+  }
+
+  ExprPtr operator_expression(const clang::Expr *source, clang::SourceLocation where) {
+    if (isa<clang::ConditionalOperator>(source))
+      return node(Expr::conditional, where, source->children());
+    if (isa<clang::ArraySubscriptExpr>(source))
+      return node(Expr::subscript, where, source->children());
+    if (const auto *unary = dyn_cast<clang::UnaryOperator>(source)) {
+      if (!unary->isArithmeticOp() && !unary->isIncrementDecrementOp())
+        return nullptr;
+      return with(node(unary->isPostfix() ? Expr::postfix : Expr::unary, where, source->children()),
+                  &Expr::text, clang::UnaryOperator::getOpcodeStr(unary->getOpcode()));
+    }
+    const auto *binary = dyn_cast<clang::BinaryOperator>(source);
+    if (binary == nullptr || binary->isPtrMemOp())
+      return nullptr;
+    const Expr::Kind kind = binary->isCommaOp()        ? Expr::comma
+                            : binary->isAssignmentOp() ? Expr::assign
+                                                       : Expr::binary;
+    return with(node(kind, where, source->children()), &Expr::text,
+                binary->getOpcodeStr().drop_back(kind == Expr::assign ? 1 : 0));
+  }
+
+  void declare(Stmt &stmt, const clang::VarDecl &source) {
+    Variable &variable = function_.variables.emplace_back();
+    variables_[&source] = &variable;
+    variable.name = name_of(source.getDeclName());
+    variable.location = from_clang(source.getLocation());
+    Declarator &declarator = stmt.declarators.emplace_back(Declarator{&variable});
+    if (source.isInvalidDecl())
+      return;
+
+    clang::QualType type = source.getType();
+    variable.is_const = source.getASTContext().getBaseElementType(type).isConstQualified();
+    clang::TypeLoc written = source.getTypeSourceInfo()->getTypeLoc();
+    while (const auto array = written.getUnqualifiedLoc().getAs<clang::ArrayTypeLoc>()) {
+      written = array.getElementLoc();
+      declarator.lengths.push_back(expression(array.getSizeExpr()));
+      type = written.getType();
+    }
+    declarator.type_name = type_name(type);
+    if (declarator.type_name.empty())
+      refuse(source.getLocation(), "kernels have no pointers or references; use a value");
+    if (desugared_.shared_declarations.contains(stmt.location))
+      variable.kind = Variable::shared;
+    else if (source.isStaticLocal() && !variable.is_const)
+      refuse(source.getLocation(), "a kernel keeps nothing between elements; remove 'static'");
+
+    if (const auto *arguments = llvm::dyn_cast_or_null<clang::ParenListExpr>(source.getInit()))
+      declarator.initial = with(node(Expr::construct, source.getLocation(), arguments->children()),
+                                &Expr::name, declarator.type_name);
+    else
+      declarator.initial = expression(source.getInit());
+  }
+
+  /// Appends a statement to a block. A label is a statement of its own.
+  void append(std::vector<StmtPtr> &block, const clang::Stmt *source) {
+    while (const auto *label = llvm::dyn_cast_or_null<clang::SwitchCase>(source)) {
+      Stmt &stmt = *block.emplace_back(start(label));
+      stmt.kind = Stmt::label;
+      stmt.range.end = token_at(label->getColonLoc()).range.end;
+      if (const auto *with_value = dyn_cast<clang::CaseStmt>(label))
+        stmt.value = expression(with_value->getLHS());
+      source = label->getSubStmt();
+    }
+    block.push_back(statement(source));
+  }
+
+  StmtPtr start(const clang::Stmt *source) const {
+    auto stmt = std::make_unique<Stmt>();
+    stmt->location = from_clang(source->getBeginLoc());
+    stmt->range = token_at(source->getBeginLoc()).range;
+    stmt->range.end = std::max(stmt->range.end, token_at(source->getEndLoc()).range.end);
+    return stmt;
+  }
+
+  void fill(Stmt &stmt, Stmt::Kind kind, const clang::Expr *value,
+            std::initializer_list<const clang::Stmt *> parts,
+            const clang::Stmt *declared = nullptr) {
+    stmt.kind = kind;
+    if (declared != nullptr)
+      refuse(declared->getBeginLoc(), "declare this variable before the statement");
+    for (const clang::Stmt *part : parts)
+      stmt.body.push_back(statement(part));
+    stmt.value = expression(value);
+  }
+
+  StmtPtr statement(const clang::Stmt *source) {
+    const Level level(depth_);
+    if (source == nullptr || is_too_deep())
+      return std::make_unique<Stmt>();
+    StmtPtr result = start(source);
+    Stmt &stmt = *result;
+    if (const auto *expr = dyn_cast<clang::Expr>(source)) {
+      fill(stmt, Stmt::expression, expr, {});
+    } else if (isa<clang::CompoundStmt>(source)) {
+      stmt.kind = Stmt::block;
+      for (const clang::Stmt *child : source->children())
+        append(stmt.body, child);
+    } else if (const auto *declarations = dyn_cast<clang::DeclStmt>(source)) {
+      stmt.kind = Stmt::declaration;
+      for (const clang::Decl *declaration : declarations->decls())
+        if (const auto *variable = dyn_cast<clang::VarDecl>(declaration))
+          declare(stmt, *variable);
+        else
+          refuse(declaration->getLocation(), "only variables can be declared in a kernel; move "
+                                             "this above it");
+    } else if (const auto *branch = dyn_cast<clang::IfStmt>(source)) {
+      fill(stmt, Stmt::branch, branch->getCond(), {branch->getThen()},
+           branch->hasInitStorage() ? branch->getInit() : branch->getConditionVariableDeclStmt());
+      if (branch->getElse() != nullptr)
+        stmt.body.push_back(statement(branch->getElse()));
+    } else if (const auto *selection = dyn_cast<clang::SwitchStmt>(source)) {
+      fill(stmt, Stmt::selection, selection->getCond(), {selection->getBody()},
+           selection->hasInitStorage() ? selection->getInit()
+                                       : selection->getConditionVariableDeclStmt());
+    } else if (const auto *returned = dyn_cast<clang::ReturnStmt>(source)) {
+      fill(stmt, Stmt::jump, returned->getRetValue(), {});
+      stmt.keyword = "return";
+    } else if (isa<clang::BreakStmt, clang::ContinueStmt>(source)) {
+      stmt.kind = Stmt::jump;
+      stmt.keyword = isa<clang::BreakStmt>(source) ? "break" : "continue";
+    } else if (!fill_loop(stmt, source) && !isa<clang::NullStmt>(source)) {
+      refuse(source->getBeginLoc(),
+             isa<clang::SwitchCase>(source)
+                 ? "a case must stand directly in its switch's braces"
+                 : "kernels have no goto or labels; use a loop with break or continue");
+    }
+    return result;
+  }
+
+  bool fill_loop(Stmt &stmt, const clang::Stmt *source) {
+    if (const auto *loop = dyn_cast<clang::WhileStmt>(source)) {
+      fill(stmt, Stmt::while_loop, loop->getCond(), {loop->getBody()},
+           loop->getConditionVariableDeclStmt());
+    } else if (const auto *do_loop = dyn_cast<clang::DoStmt>(source)) {
+      fill(stmt, Stmt::do_loop, do_loop->getCond(), {do_loop->getBody()});
+    } else if (const auto *for_loop = dyn_cast<clang::ForStmt>(source)) {
+      fill(stmt, Stmt::for_loop, for_loop->getCond(), {for_loop->getInit(), for_loop->getBody()},
+           for_loop->getConditionVariableDeclStmt());
+      stmt.step = expression(for_loop->getInc());
+    }
+    return stmt.is_loop();
+  }
+
+  Function &function_;
+  const TokenIndex &tokens_;
+  const Desugared &desugared_;
+  Diagnostics &diagnostics_;
+  llvm::DenseMap<const clang::Decl *, Variable *> variables_;
+  int depth_ = 0;
+};
+
+} // namespace
+
+void import_bodies(Program &program, clang::ASTContext &context, const Desugared &desugared,
+                   Diagnostics &diagnostics) {
+  TokenIndex tokens;
+  for (const Token &token : desugared.tokens)
+    if (token.range.end != 0)
+      tokens[token.location.raw] = &token;
+
+  for (const clang::Decl *declaration : context.getTranslationUnitDecl()->decls()) {
+    const auto *kernels = dyn_cast<clang::ClassTemplateDecl>(declaration);
+    if (kernels == nullptr)
+      continue;
+    for (const clang::CXXMethodDecl *member : kernels->getTemplatedDecl()->methods()) {
+      size_t number = 0;
+      if (llvm::StringRef name = member->getIdentifier() != nullptr ? member->getName() : "";
+          name.consume_front("kernel ") && !name.getAsInteger(10, number))
+        Importer(program.functions[number], tokens, desugared, diagnostics).run(*member);
+    }
+  }
+}
+
+} // namespace rebrook::translator

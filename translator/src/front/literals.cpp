@@ -1,0 +1,76 @@
+#include "front/literals.h"
+
+#include "basic/text.h"
+
+#include <cctype>
+#include <climits>
+#include <cmath>
+#include <cstdio>
+
+namespace rebrook::translator {
+namespace {
+
+bool type_floating(Expr &number, Base base) {
+  char *end = nullptr;
+  std::strtod(number.text.c_str(), &end);
+  const std::string suffix = end;
+  // Cg has suffixes for its half and fixed types.
+  if (!is_one_of(suffix, {"", "f", "F", "l", "L", "h", "x"}))
+    return false;
+  if (!suffix.empty())
+    base = is_one_of(suffix, {"l", "L"}) ? Base::f64 : Base::f32;
+
+  std::string digits = number.text.substr(0, end - number.text.c_str());
+  number.value = base == Base::f32 ? std::strtof(digits.c_str(), nullptr)
+                                   : std::strtod(digits.c_str(), nullptr);
+  // C++14 has no hexadecimal floats, and compilers complain of digits that round to zero.
+  if (digits.find_first_of("xX") != std::string::npos || number.value == 0) {
+    char decimal[32];
+    std::snprintf(decimal, sizeof decimal, "%.17g", number.value);
+    digits = decimal;
+  }
+  if (digits.find_first_of(".eE") == std::string::npos)
+    digits += ".0";
+  number.text = base == Base::f32 ? digits + 'f' : digits;
+  number.type = Type::of(base);
+  return true;
+}
+
+} // namespace
+
+bool type_number(Expr &number, Base default_base, bool is_negated) {
+  std::string &text = number.text;
+  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+  if (text.find_first_of(is_hex ? ".pP" : ".eEfF") != std::string::npos)
+    return type_floating(number, default_base);
+
+  const size_t digit_count = text.find_last_not_of("uUlL") + 1;
+  const bool is_unsigned = text.find_first_of("uU") != std::string::npos;
+  text.resize(digit_count);
+  char *end = nullptr;
+  const unsigned long long value = std::strtoull(text.c_str(), &end, 0);
+  if (*end != '\0')
+    return false;
+  // C would make these long. Kernels have no such type, and the author meant the magnitude.
+  const bool is_signed_decimal = text[0] != '0' && !is_unsigned;
+  const bool is_lowest_int = is_negated && is_signed_decimal && value == 1ULL << 31;
+  if (value > UINT_MAX || (value > INT_MAX && is_negated && is_signed_decimal && !is_lowest_int)) {
+    text = text[0] == '0' ? std::to_string(value) : text;
+    return type_floating(number, default_base);
+  }
+  number.value = double(value);
+  number.type = Type::of(is_unsigned || value > INT_MAX ? Base::u32 : Base::i32);
+  if (is_lowest_int) {
+    // Negating it wraps back to itself.
+    number = {.kind = Expr::number,
+              .location = number.location,
+              .type = Type::of(Base::i32),
+              .text = "int(0x80000000)",
+              .value = INT_MIN};
+  } else if (number.type.base == Base::u32) {
+    text += 'u';
+  }
+  return true;
+}
+
+} // namespace rebrook::translator

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ir/tree.h"
+
+namespace rebrook::translator {
+
+/// Gives a number its type and value, and a spelling that means the same to every C++ compiler.
+/// An unsuffixed `0.1` gets `default_base`. Returns false if the text is no number.
+bool type_number(Expr &number, Base default_base, bool is_negated = false);
+
+} // namespace rebrook::translator

@@ -1,0 +1,165 @@
+#include "front/outline.h"
+
+#include "ir/type.h"
+
+namespace rebrook::translator {
+namespace {
+
+bool is_kernel_keyword(const Token &token) { return token.is("kernel") || token.is("reduce"); }
+
+bool is_specifier(const Token &token) {
+  return token.directive == 0 &&
+         (Type::builtin(token.text) ||
+          is_one_of(token.text, {"void", "static", "inline", "extern", "unsigned", "signed"}));
+}
+
+/// The start of `Attribute[...]` if that ends just before `at`, and otherwise `at`.
+size_t include_attribute(Tokens tokens, size_t at) {
+  constexpr size_t longest = 64;
+  if (!tokens[at - 1].is("]"))
+    return at;
+  for (size_t start = at - 1; start-- > 0 && at - start < longest;)
+    if (tokens[start].is("Attribute") && tokens.closing(start + 1) == at - 1)
+      return start;
+  return at;
+}
+
+class OutlineFinder {
+public:
+  OutlineFinder(Tokens tokens, Diagnostics &diagnostics)
+      : all_(tokens), diagnostics_(diagnostics) {}
+
+  Outline run() {
+    size_t host_start = 0;
+    for (size_t at = 0; at < all_.size(); ++at) {
+      std::optional<KernelItem> kernel = match_kernel(all_, at);
+      if (!kernel)
+        continue;
+      kernel->first = std::max(kernel->first, host_start);
+      if (!find_host_items(host_start, kernel->first))
+        diagnostics_.report(Problem::syntax, all_[kernel->name].location, "kernel '",
+                            all_[kernel->name].text,
+                            "' is inside other code; close that with '}' first");
+      if (is_whole(*kernel))
+        outline_.kernels.push_back(*kernel);
+      host_start = kernel->end;
+      at = host_start - 1;
+    }
+    find_host_items(host_start, all_.size());
+    return std::move(outline_);
+  }
+
+private:
+  /// Reports a kernel that is cut short, and then ends it where the next begins.
+  bool is_whole(KernelItem &kernel) {
+    size_t limit = kernel.name;
+    while (limit < std::min(kernel.end, all_.size()) && !match_kernel(all_, limit))
+      ++limit;
+    const bool has_body = all_[kernel.body].is("{");
+    if (limit == kernel.end && (has_body ? all_[limit - 1].is("}") : all_[kernel.body].is(";")))
+      return true;
+    const bool is_mismatched = has_body && limit == kernel.end;
+    diagnostics_.report(Problem::syntax, all_[is_mismatched ? limit - 1 : kernel.name].location,
+                        "kernel '", all_[kernel.name].text,
+                        has_body ? "' has a bracket that is not closed, or not opened"
+                                 : "' needs ')' and then '{' or ';' after its parameters");
+    while (limit < all_.size() && !match_kernel(all_, limit))
+      ++limit;
+    kernel.end = limit;
+    return false;
+  }
+
+  void add(HostItem item) {
+    outline_.names.emplace(all_[item.name].text, outline_.items.size());
+    outline_.items.push_back(item);
+  }
+
+  /// Returns false if the last item's braces are still open at `end`.
+  bool find_host_items(size_t first, size_t end) {
+    const Tokens tokens = all_.slice(0, end);
+    while (first < end) {
+      const size_t stop = tokens.find(first, {";", "{", "="});
+      const bool opens_scope = tokens[stop].is("{") && (tokens[first].is("namespace") ||
+                                                        tokens[stop - 1].kind == Token::literal);
+      const size_t open = tokens.slice(0, stop).find(first, {"("});
+      const bool is_function = open < stop && tokens[open - 1].is_identifier() &&
+                               !tokens[first].is("typedef") && !tokens[stop].is("=");
+      size_t last = stop;
+      if (is_function && tokens[stop].is("{"))
+        last = tokens.closing(stop);
+      else if (!opens_scope)
+        last = tokens.find(first, {";"});
+      if (last == end)
+        return !tokens[stop].is("{");
+
+      if (is_function && open > first)
+        add({HostItem::function, first, open - 1, last + 1, tokens[stop].is("{")});
+      else if (!opens_scope)
+        add_declarations(first, last);
+      first = last + 1;
+    }
+    return true;
+  }
+
+  void add_declarations(size_t first, size_t last) {
+    const Tokens tokens = all_.slice(0, last + 1);
+    const bool is_typedef = tokens[first].is("typedef");
+    size_t at = first;
+    size_t tag = 0;
+    if (const size_t open = tokens.find(first, {"{", "="}); tokens[open].is("{")) {
+      at = tokens.closing(open) + 1;
+      if (tokens[open - 2].is("struct") || tokens[open - 2].is("enum"))
+        tag = open - 1;
+      if (tokens[open - 1].is("enum") || tokens[open - 2].is("enum"))
+        for (size_t name = open + 1; name + 1 < at; name = tokens.find(name, {","}) + 1)
+          add({HostItem::enumerator, open, name, at});
+    }
+    if (tag != 0)
+      add({HostItem::type, first, tag, last + 1, true});
+    for (; at < last; at = tokens.find(at, {",", ";"}) + 1) {
+      const size_t name = tokens.find(at, {",", ";", "=", "[", "<"}) - 1;
+      const bool only_names_a_tag = tokens[name - 1].is("struct");
+      if (name > first && name >= at && tokens[name].is_identifier() && !only_names_a_tag)
+        add({is_typedef ? HostItem::type : HostItem::variable, first, name, last + 1});
+    }
+  }
+
+  Tokens all_;
+  Diagnostics &diagnostics_;
+  Outline outline_;
+};
+
+} // namespace
+
+const HostItem *Outline::find(std::string_view name) const {
+  const HostItem *best = nullptr;
+  for (auto [entry, end] = names.equal_range(name); entry != end; ++entry)
+    if (const HostItem &item = items[entry->second];
+        best == nullptr || (item.is_definition && !best->is_definition))
+      best = &item;
+  return best;
+}
+
+std::optional<KernelItem> match_kernel(Tokens tokens, size_t at) {
+  if (!is_kernel_keyword(tokens[at]) || tokens[at].directive != 0)
+    return std::nullopt;
+  size_t first = at;
+  while (is_specifier(tokens[first - 1]))
+    --first;
+  constexpr size_t max_words = 8;
+  size_t open = at + 1;
+  while (tokens[open].is_identifier() && tokens[open].directive == 0 && open < at + max_words)
+    ++open;
+  // There must be a type and a name besides the keyword.
+  if (!tokens[open].is("(") || open == at + 1 || open - first < 3)
+    return std::nullopt;
+  const size_t body = tokens.closing(open) + 1;
+  const size_t last = tokens[body].is("{") ? tokens.closing(body) : body;
+  return KernelItem{include_attribute(tokens, first), open - 1, body, last + 1};
+}
+
+Outline find_outline(Tokens tokens, Diagnostics &diagnostics) {
+  return OutlineFinder(tokens, diagnostics).run();
+}
+
+} // namespace rebrook::translator

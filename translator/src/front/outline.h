@@ -1,0 +1,43 @@
+// The top level of a file, found on tokens. Host code is never parsed, since much of it is C that
+// a C++ parser refuses; this finds just the names that it declares.
+#pragma once
+
+#include "basic/diagnostics.h"
+
+#include <map>
+
+namespace rebrook::translator {
+
+struct KernelItem {
+  size_t first; ///< Its attribute or first specifier.
+  size_t name;
+  size_t body; ///< The '{', or a prototype's ';'.
+  size_t end;
+};
+
+struct HostItem {
+  enum Kind { type, enumerator, variable, function };
+
+  Kind kind;
+  size_t first;
+  size_t name;
+  size_t end;
+  bool is_definition = false;
+};
+
+struct Outline {
+  std::vector<KernelItem> kernels;
+  std::vector<HostItem> items;
+  /// Indices into `items`. A struct's tag is there too, unless a typedef has that name.
+  std::multimap<std::string, size_t, std::less<>> names;
+
+  const HostItem *find(std::string_view name) const;
+};
+
+Outline find_outline(Tokens tokens, Diagnostics &diagnostics);
+
+/// If the `kernel` or `reduce` at `at` begins or is among a kernel's specifiers, that kernel.
+/// Its `end` is beyond the tokens if it is cut short. It works on unpreprocessed text too.
+std::optional<KernelItem> match_kernel(Tokens tokens, size_t at);
+
+} // namespace rebrook::translator

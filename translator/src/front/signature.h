@@ -1,0 +1,11 @@
+#pragma once
+
+#include "front/host_names.h"
+
+namespace rebrook::translator {
+
+/// Reads everything of a kernel but its body. This is Brook's own syntax, so Clang cannot.
+void read_signature(Function &function, const KernelItem &item, Tokens tokens, HostNames &names,
+                    Diagnostics &diagnostics);
+
+} // namespace rebrook::translator

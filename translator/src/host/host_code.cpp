@@ -1,0 +1,248 @@
+#include "host/host_code.h"
+
+#include "emit/entry_points.h"
+#include "front/clang_session.h"
+#include "host/file_text.h"
+
+#include <cctype>
+
+namespace rebrook::translator {
+namespace {
+
+/// The directives within a kernel that the code after it depends on.
+std::string surviving_directives(const SourceFile &file, std::span<const Tokens> directives,
+                                 Range range) {
+  const auto begin_of = [](const Tokens &line) { return line[0].range.begin; };
+  std::string text;
+  for (auto line = std::ranges::lower_bound(directives, range.begin, {}, begin_of);
+       line != directives.end() && begin_of(*line) < range.end; ++line)
+    if (is_one_of((*line)[1].text,
+                  {"define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif"}))
+      text += Edits().apply(
+                  file.text.substr(begin_of(*line), line->back().range.end - begin_of(*line))) +
+              "\n";
+  return text;
+}
+
+/// The macros that the conditions around an offset test, each as an option.
+std::string options_to_check(std::span<const Tokens> directives, size_t offset) {
+  std::vector<std::string> open;
+  for (const Tokens &line : directives) {
+    if (line[0].range.begin > offset)
+      break;
+    const std::string &word = line[1].text;
+    if (word.starts_with("if"))
+      open.emplace_back();
+    else if (word == "endif" && !open.empty())
+      open.pop_back();
+    if ((word.starts_with("if") || word == "elif") && !open.empty())
+      for (const Token &token : line.slice(2))
+        if (token.is_identifier() && !token.is("defined"))
+          open.back() += " -D " + token.text;
+  }
+  return join(open, "");
+}
+
+} // namespace
+
+std::string stream_type_specialization(const Type &type) {
+  constexpr long long max_listed_bytes = 1024;
+  if (type.kind != Type::record || type.size() > max_listed_bytes || type.contains(Base::boolean))
+    return {};
+  Record flat;
+  std::string list;
+  for (const Type &leaf : type.leaves()) {
+    flat.add("", leaf);
+    std::string name = leaf.name();
+    std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::toupper(c); });
+    list += concat("__BRT", name, ", ");
+  }
+  // A nested struct's padding is lost in a flat list. Such a stream is then known by its size.
+  if (flat.size != type.size())
+    return {};
+  return concat("BROOK_STRUCT_FIELDS(", host_type(type), ", ", list, "__BRTNONE)");
+}
+
+HostCode::HostCode(const Unit &unit, const Outline &outline, HostNames &host_names,
+                   Diagnostics &diagnostics)
+    : unit_(unit), outline_(outline), host_names_(host_names), diagnostics_(diagnostics),
+      old_c_(unit.source, outline, unit.program, unit.names, diagnostics),
+      is_inlined_(unit.source.files.size()) {
+  const auto polls = [](Tokens tokens) {
+    for (size_t at = 0; at < tokens.size(); ++at)
+      if (is_one_of(tokens[at].text, {"error", "errorLog"}) && tokens[at].range.file == 0 &&
+          is_one_of(tokens[at - 1].text, {".", "->"}) && tokens[at + 1].is("(") &&
+          tokens[at + 2].is(")"))
+        return true;
+    return false;
+  };
+  is_polled_ = polls(unit.source.tokens) || polls(unit.source.files[0].raw_tokens);
+  text_ = *rewrite_file(0);
+}
+
+std::string HostCode::resume_at(const SourceFile &file, size_t offset) const {
+  return unit_.with_lines ? line_directive(unit_.source.place(file.at(offset))) + "\n" : "";
+}
+
+std::optional<std::string> HostCode::rewrite_file(int number) {
+  const SourceFile &file = unit_.source.files[number];
+  const FileText text(file);
+  Edits edits;
+  replace_kernels(number, text.directives, edits);
+  mark_skipped_kernels(file, text.directives, text.code, edits);
+
+  const std::vector<Token> host = edits.untouched(text.code);
+  std::vector<Tokens> passages = text.passages();
+  passages[0] = host;
+  const StreamRules rules = {
+      is_polled_, [&](const Token &where, const std::string &message) {
+        if (where.directive == 0 && file.skipped_arm(where.range.begin) == nullptr)
+          diagnostics_.report(Problem::stream_declaration, where.location, message);
+      }};
+  for (const Tokens &passage : passages)
+    rewrite_streams(passage, rules, edits);
+
+  for (const Inclusion &inclusion : file.inclusions) {
+    const auto line = std::ranges::lower_bound(text.directives, inclusion.directive.begin, {},
+                                               [](const Tokens &d) { return d.back().range.end; });
+    const size_t end =
+        line != text.directives.end() ? line->back().range.end : inclusion.directive.end;
+    if (const auto inner = inclusion.file >= 0 ? rewrite_file(inclusion.file) : std::nullopt)
+      edits.replace(inclusion.directive.begin, end, *inner + resume_at(file, end));
+    else if (inclusion.file < 0 && inlined_paths_.contains(inclusion.path))
+      edits.replace(inclusion.directive.begin, end, "");
+  }
+  if (number != 0 && edits.empty())
+    return std::nullopt;
+
+  is_inlined_[number] = true;
+  inlined_paths_.insert(file.path);
+  for (const Tokens &line : text.directives)
+    if (line[1].is("pragma") && line[2].is("once") && number != 0)
+      edits.replace(line[0], line.back(), "");
+  for (const Tokens &passage : passages)
+    old_c_.rewrite_words(file, passage, edits);
+  old_c_.rewrite_functions(number, unit_.options.c_linkage, edits);
+  describe_structs(number, edits);
+  // The second newline ends a last line that is continued.
+  const std::string result = resume_at(file, 0) + edits.apply(file.text);
+  return result + (result.ends_with('\n') && !result.ends_with("\\\n") ? "" : "\n\n");
+}
+
+void HostCode::replace_kernels(int number, std::span<const Tokens> directives, Edits &edits) const {
+  const SourceFile &file = unit_.source.files[number];
+  const Tokens tokens = unit_.source.tokens;
+  std::vector<const Function *> kernels;
+  for (const Function &kernel : unit_.program.functions)
+    if (kernel.range.file == number)
+      kernels.push_back(&kernel);
+
+  // One use of a macro may hold several kernels, and host code too. All of it is spelled out.
+  for (size_t first = 0, end = 0; first < kernels.size(); first = end) {
+    Range range = kernels[first]->range;
+    for (; end < kernels.size() && kernels[end]->range.begin < range.end; ++end)
+      range.end = std::max(range.end, kernels[end]->range.end);
+    const auto is_inside = [&](size_t at) {
+      const Range own = tokens[at].range;
+      return own.file == number && own.begin >= range.begin && own.end <= range.end;
+    };
+    size_t first_token = kernels[first]->first_token;
+    size_t end_token = kernels[end - 1]->end_token;
+    while (is_inside(first_token - 1))
+      --first_token;
+    while (is_inside(end_token))
+      ++end_token;
+    std::string text =
+        replacement(first_token, end_token, std::span(kernels).subspan(first, end - first)) +
+        surviving_directives(file, directives, range) + resume_at(file, range.end);
+    if (!unit_.with_lines && text.ends_with("\n") &&
+        file.text.substr(range.end).find_first_of("\r\n") == 0)
+      text.pop_back();
+    const bool starts_line = range.begin == 0 || file.text[range.begin - 1] == '\n';
+    edits.replace(range.begin, range.end,
+                  starts_line || !text.starts_with('#') ? text : "\n" + text);
+  }
+}
+
+std::string HostCode::replacement(size_t first_token, size_t end_token,
+                                  std::span<const Function *const> kernels) const {
+  const Tokens tokens = unit_.source.tokens;
+  std::string text;
+  const auto add_host = [&](size_t end) {
+    if (first_token < end)
+      text += rewrite(tokens.slice(first_token, end)) + "\n";
+  };
+  for (const Function *kernel : kernels) {
+    add_host(kernel->first_token);
+    text += entry_points(*kernel, unit_.names);
+    first_token = kernel->end_token;
+  }
+  add_host(end_token);
+  return text;
+}
+
+std::string HostCode::rewrite(Tokens tokens) const {
+  const std::string spelled = tokens.spelling();
+  SourceFile file = {.text = spelled};
+  lex_raw(file, -1);
+  Edits edits;
+  rewrite_streams(file.raw_tokens,
+                  {is_polled_,
+                   [&](const Token &, const std::string &message) {
+                     diagnostics_.report(Problem::stream_declaration, tokens[0].location, message);
+                   }},
+                  edits);
+  old_c_.rewrite_words(file, file.raw_tokens, edits);
+  return edits.apply(spelled);
+}
+
+void HostCode::mark_skipped_kernels(const SourceFile &file, std::span<const Tokens> directives,
+                                    Tokens code, Edits &edits) const {
+  for (const Range &arm : file.skipped) {
+    const auto index_of = [&](size_t offset) {
+      return std::ranges::lower_bound(code, offset, {},
+                                      [](const Token &t) { return t.range.begin; }) -
+             code.begin();
+    };
+    const Tokens tokens = code.slice(index_of(arm.begin), index_of(arm.end));
+    for (size_t at = 0; at < tokens.size(); ++at) {
+      const auto kernel = match_kernel(tokens, at);
+      if (!kernel)
+        continue;
+      at = std::min(kernel->end, tokens.size()) - 1;
+      const Range range = {arm.file, tokens[kernel->first].range.begin, tokens[at].range.end};
+      const std::string message = concat("kernel '", tokens[kernel->name].text,
+                                         "' was skipped in translation; give brcc the compiler's",
+                                         options_to_check(directives, range.begin));
+      edits.replace(range.begin, range.end,
+                    concat("\n#error ", string_literal(message), "\n",
+                           surviving_directives(file, directives, range)));
+      // Lines in a skipped arm count too, and `#line` is not obeyed there.
+      const auto end = std::ranges::lower_bound(directives, arm.end, {},
+                                                [](const Tokens &d) { return d[0].range.begin; });
+      const size_t after = std::prev(end)->back().range.end;
+      if (unit_.with_lines)
+        edits.insert(after, "\n" + resume_at(file, after));
+    }
+  }
+}
+
+void HostCode::describe_structs(int number, Edits &edits) {
+  const Tokens tokens = unit_.source.tokens;
+  // A header's other users may have specialized it, and old C++ sources do.
+  if (number != 0 || outline_.find("getStreamType") != nullptr)
+    return;
+  for (const HostItem &item : outline_.items) {
+    const Token &end = tokens[item.end - 1];
+    if (item.kind != HostItem::type || end.range.file != 0 || end.from_macro ||
+        tokens.slice(item.first, item.end).find(0, {"{"}) == item.end - item.first)
+      continue;
+    const auto type = host_names_.try_type(tokens[item.name].text);
+    if (type && type->kind == Type::record && type->name() == tokens[item.name].text &&
+        outline_.find(type->name()) == &item)
+      if (const std::string line = stream_type_specialization(*type); !line.empty())
+        edits.insert(end.range.end, " " + line);
+  }
+}
+
+} // namespace rebrook::translator

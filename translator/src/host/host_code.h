@@ -1,0 +1,48 @@
+#pragma once
+
+#include "emit/bodies.h"
+#include "front/host_names.h"
+#include "host/old_c.h"
+#include "host/streams.h"
+
+namespace rebrook::translator {
+
+/// A file's text outside its kernels, as C++. Each kernel gives way to its entry points, and a
+/// header that holds Brook is written in place of its `#include`.
+class HostCode {
+public:
+  HostCode(const Unit &unit, const Outline &outline, HostNames &host_names,
+           Diagnostics &diagnostics);
+
+  /// Ends with a newline.
+  const std::string &text() const { return text_; }
+  /// Whether a file's text is in that, and not included by it.
+  bool holds(int file) const { return is_inlined_[file]; }
+  /// Rewrites host code that is already preprocessed.
+  std::string rewrite(Tokens tokens) const;
+
+private:
+  std::optional<std::string> rewrite_file(int number);
+  void replace_kernels(int number, std::span<const Tokens> directives, Edits &edits) const;
+  std::string replacement(size_t first_token, size_t end_token,
+                          std::span<const Function *const> kernels) const;
+  void mark_skipped_kernels(const SourceFile &file, std::span<const Tokens> directives, Tokens code,
+                            Edits &edits) const;
+  void describe_structs(int number, Edits &edits);
+  std::string resume_at(const SourceFile &file, size_t offset) const;
+
+  const Unit &unit_;
+  const Outline &outline_;
+  HostNames &host_names_;
+  Diagnostics &diagnostics_;
+  OldC old_c_;
+  bool is_polled_ = false;
+  std::vector<bool> is_inlined_;
+  std::set<std::string> inlined_paths_;
+  std::string text_;
+};
+
+/// Lists a struct's fields for `getStreamType`, on one line. Empty if a list cannot express them.
+std::string stream_type_specialization(const Type &type);
+
+} // namespace rebrook::translator

@@ -1,0 +1,119 @@
+#include "host/old_c.h"
+
+#include "emit/launches.h"
+#include "front/host_names.h"
+
+namespace rebrook::translator {
+
+OldC::OldC(const Source &source, const Outline &outline, const Program &program, Names &names,
+           Diagnostics &diagnostics)
+    : source_(source), outline_(outline), names_(names), diagnostics_(diagnostics) {
+  for (const Function &kernel : program.functions) {
+    if (kernel.has_entry)
+      kernels_[kernel.name] = &kernel;
+    if (is_reserved_in_cpp(kernel.name))
+      renamed_.insert(kernel.name);
+  }
+  // A keyword of C++ is a name throughout the file if the file declares something by it.
+  const Tokens tokens = source.files[0].raw_tokens;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (!is_reserved_in_cpp(tokens[at].text) || tokens[at].is("operator"))
+      continue;
+    const std::string &before = tokens[at - (tokens[at - 1].is("*") ? 2 : 1)].text;
+    const bool follows_type = Type::builtin(before) ||
+                              is_one_of(before, {"unsigned", "long", "void", ","}) ||
+                              outline.find(before) != nullptr;
+    const std::string &after = tokens[at + 1].text;
+    const bool is_declared =
+        before == "," ? is_one_of(after, {";", "="}) || (after == "<" && tokens[at].is("new"))
+                      : is_one_of(after, {";", ",", "=", "<", "[", "(", ")"});
+    if (follows_type && is_declared)
+      renamed_.insert(tokens[at].text);
+  }
+}
+
+void OldC::rewrite_number(const SourceFile &file, const Token &number, Edits &edits) const {
+  const std::string &text = number.text;
+  const size_t bad = text.find_first_of("89");
+  if (text[0] != '0' || bad == std::string::npos ||
+      text.find_first_not_of("0123456789uUlL") != std::string::npos)
+    return;
+  edits.replace(number, text.substr(0, bad));
+  if (file.start.raw != 0 && file.skipped_arm(number.range.begin) == nullptr)
+    diagnostics_.report(Problem::invalid_octal, number.location, "'", text,
+                        "' is not octal, and is read as ", text.substr(0, bad),
+                        ", as BrookGPU did; remove the leading 0 for a decimal");
+}
+
+void OldC::rewrite_call(Tokens tokens, size_t at, Edits &edits) const {
+  if (is_one_of(tokens[at].text, {"streamGatherOp", "streamScatterOp"}) && tokens[at + 1].is("(")) {
+    const Token &operation = tokens[tokens.closing(at + 1) - 1];
+    const auto kernel = kernels_.find(operation.text);
+    if (kernel != kernels_.end() && kernel->second->is_reduction && kernel->second->is_definition)
+      edits.replace(operation, description_name(*kernel->second, names_));
+    else if (operation.directive == 0 && operation.range.file >= 0 &&
+             !source_.macro_names.contains(operation.text) &&
+             source_.files[operation.range.file].skipped_arm(operation.range.begin) == nullptr)
+      diagnostics_.report(Problem::arguments, operation.location, "the last argument of ",
+                          tokens[at].text, " must name a reduction of this file");
+  } else if (kernels_.contains(tokens[at].text) && tokens[at + 1].is(".") &&
+             is_one_of(tokens[at + 2].text, {"domainOffset", "domainSize"})) {
+    edits.replace(tokens[at],
+                  concat("brook::KernelInterface(", string_literal(tokens[at].text), ")"));
+  }
+}
+
+void OldC::rewrite_words(const SourceFile &file, Tokens tokens, Edits &edits) const {
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    const Token &token = tokens[at];
+    if (token.kind == Token::number) {
+      rewrite_number(file, token, edits);
+    } else if (token.is("register")) {
+      edits.replace(token, "");
+    } else if (token.is("unsigned") || token.is("signed")) {
+      const TypeName type = read_type_name(tokens, at);
+      if (Type::builtin(type.name).value_or(Type()).is_vector())
+        edits.replace(token, tokens[at + 1], type.name);
+    } else if (token.is("Stream") && tokens[at - 2].is("brook") && !tokens[at + 1].is("<")) {
+      edits.replace(token, "StreamInterface");
+    } else if (token.is_identifier()) {
+      rewrite_call(tokens, at, edits);
+      if (renamed_.contains(token.text))
+        edits.replace(token, safe_name(token.text));
+    }
+  }
+}
+
+void OldC::rewrite_functions(int file, bool c_linkage, Edits &edits) const {
+  const Tokens tokens = source_.tokens;
+  for (const HostItem &item : outline_.items) {
+    const Token &name = tokens[item.name];
+    if (item.kind != HostItem::function || name.range.file != file || name.from_macro)
+      continue;
+    const Tokens specifiers = tokens.slice(item.first, item.name);
+    const bool is_main = name.is("main");
+    if (c_linkage && !is_main && !tokens[item.first].from_macro &&
+        specifiers.find(0, {"static", "extern"}) == specifiers.size())
+      edits.insert(tokens[item.first].range.begin, "extern \"C\" ");
+
+    // Without a body or a storage class, it may be a macro of a header that was not read.
+    const bool lacks_type = (item.is_definition || !specifiers.empty() || is_main) &&
+                            std::ranges::all_of(specifiers, [](const Token &word) {
+                              return word.is("static") || word.is("extern");
+                            });
+    const bool looks_like_macro =
+        std::ranges::none_of(name.text, [](char c) { return c >= 'a' && c <= 'z'; });
+    if (lacks_type && !looks_like_macro) {
+      edits.insert(name.range.begin, "int ");
+      diagnostics_.report(Problem::implicit_int, name.location, "'", name.text,
+                          "' has no return type, and is taken to return int; write that");
+    } else if (is_main && specifiers.back().is("void") && !specifiers.back().from_macro) {
+      edits.replace(specifiers.back(), "int");
+      for (size_t at = item.name; at < item.end; ++at)
+        if (tokens[at].is("return") && tokens[at + 1].is(";") && !tokens[at].from_macro)
+          edits.replace(tokens[at], "return 0");
+    }
+  }
+}
+
+} // namespace rebrook::translator

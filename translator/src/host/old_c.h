@@ -1,0 +1,34 @@
+// Host code that was C89, or that old translators let through, made into C++.
+#pragma once
+
+#include "emit/names.h"
+#include "front/outline.h"
+#include "host/edits.h"
+
+namespace rebrook::translator {
+
+class OldC {
+public:
+  OldC(const Source &source, const Outline &outline, const Program &program, Names &names,
+       Diagnostics &diagnostics);
+
+  /// Single words of unpreprocessed text: invalid octals, `register`, C++ keywords used as names,
+  /// and the few calls that need to know a kernel.
+  void rewrite_words(const SourceFile &file, Tokens tokens, Edits &edits) const;
+
+  /// Supplies a missing `int`, and C linkage if asked.
+  void rewrite_functions(int file, bool c_linkage, Edits &edits) const;
+
+private:
+  void rewrite_number(const SourceFile &file, const Token &number, Edits &edits) const;
+  void rewrite_call(Tokens tokens, size_t at, Edits &edits) const;
+
+  const Source &source_;
+  const Outline &outline_;
+  Names &names_;
+  Diagnostics &diagnostics_;
+  std::map<std::string, const Function *> kernels_;
+  std::set<std::string> renamed_;
+};
+
+} // namespace rebrook::translator

@@ -1,0 +1,202 @@
+#include "ir/tree.h"
+
+#include "basic/text.h"
+
+namespace rebrook::translator {
+namespace {
+
+long long wrap(long long value, Base base) {
+  switch (base) {
+  case Base::boolean:
+    return value != 0 ? 1 : 0;
+  case Base::i8:
+    return static_cast<signed char>(value);
+  case Base::u8:
+    return static_cast<unsigned char>(value);
+  case Base::i16:
+    return static_cast<short>(value);
+  case Base::u16:
+    return static_cast<unsigned short>(value);
+  case Base::u32:
+    return static_cast<unsigned>(value);
+  default:
+    return static_cast<int>(value);
+  }
+}
+
+/// Turns a plain integer, or the negative of one, into a floating-point literal.
+bool respell_as_floating(Expr &expr, Base base) {
+  const bool is_negated = expr.kind == Expr::unary && expr.text == "-";
+  Expr &digits = is_negated ? expr[0] : expr;
+  if (digits.kind != Expr::number || !digits.name.empty() || !digits.type.is_integer() ||
+      digits.value < 0 || (is_negated && (digits.value == 0 || digits.type.base != Base::i32)))
+    return false;
+  digits.text = concat(static_cast<long long>(digits.value), base == Base::f32 ? ".0f" : ".0");
+  digits.type = expr.type = Type::of(base);
+  return true;
+}
+
+} // namespace
+
+bool Expr::is_logical() const {
+  return (kind == unary && text == "!") ||
+         (kind == binary && is_one_of(text, {"<", "<=", ">", ">=", "==", "!=", "&&", "||"}));
+}
+
+bool Expr::is_literal() const {
+  return kind == number ||
+         ((kind == convert || (kind == unary && text == "-")) && operands[0]->is_literal());
+}
+
+Expr &Expr::root() {
+  return kind == swizzle || kind == field || kind == element ? operands[0]->root() : *this;
+}
+
+ExprPtr Expr::clone() const {
+  auto copy = std::make_unique<Expr>(Expr{kind,
+                                          location,
+                                          type,
+                                          {},
+                                          text,
+                                          name,
+                                          target,
+                                          callee,
+                                          host,
+                                          components,
+                                          operation,
+                                          value,
+                                          is_parenthesized,
+                                          is_by_reference,
+                                          is_handle});
+  for (const ExprPtr &operand : operands)
+    copy->operands.push_back(operand->clone());
+  return copy;
+}
+
+ExprPtr make_reference(Variable &variable, Location location) {
+  ExprPtr expr = make_expr(Expr::variable, location, variable.type);
+  expr->target = &variable;
+  return expr;
+}
+
+ExprPtr make_operator(Expr::Kind kind, std::string text, const Type &type, ExprPtr left,
+                      ExprPtr right) {
+  const Location location = left->location;
+  ExprPtr expr = make_expr(kind, location, type, std::move(left));
+  if (right)
+    expr->operands.push_back(std::move(right));
+  expr->text = std::move(text);
+  return expr;
+}
+
+ExprPtr make_assignment(ExprPtr target, ExprPtr value) {
+  const Type type = target->type;
+  return make_operator(Expr::assign, "", type, std::move(target), std::move(value));
+}
+
+ExprPtr make_one(const Type &type, Location location) {
+  ExprPtr one = make_expr(Expr::number, location, Type::of(Base::i32));
+  one->text = "1";
+  one->value = 1;
+  return make_conversion(std::move(one), type);
+}
+
+ExprPtr make_conversion(ExprPtr expr, const Type &type) {
+  if (type.is_floating())
+    respell_as_floating(*expr, type.base);
+  if (expr->type == type)
+    return expr;
+  // The base changes first, so that what is left of a broadcast needs no spelling.
+  if (expr->type.is_scalar() && type.is_vector() && expr->type.base != type.base)
+    expr = make_conversion(std::move(expr), type.with_width(1));
+  const Location location = expr->location;
+  return make_expr(Expr::convert, location, type, std::move(expr));
+}
+
+std::optional<long long> apply_integer(std::string_view op, long long a, long long b) {
+  using Bits = unsigned long long;
+  if (op == "/" || op == "%") {
+    if (b == 0)
+      return std::nullopt;
+    return b == -1     ? (op == "/" ? static_cast<long long>(0 - Bits(a)) : 0)
+           : op == "/" ? a / b
+                       : a % b;
+  }
+  const std::pair<std::string_view, Bits> results[] = {{"+", Bits(a) + Bits(b)},
+                                                       {"-", Bits(a) - Bits(b)},
+                                                       {"*", Bits(a) * Bits(b)},
+                                                       {"<<", Bits(a) << (b & 31)},
+                                                       {">>", a >> (b & 31)},
+                                                       {"&", a & b},
+                                                       {"|", a | b},
+                                                       {"^", a ^ b},
+                                                       {"<", a < b},
+                                                       {"<=", a <= b},
+                                                       {">", a > b},
+                                                       {">=", a >= b},
+                                                       {"==", a == b},
+                                                       {"!=", a != b},
+                                                       {"&&", a != 0 && b != 0},
+                                                       {"||", a != 0 || b != 0}};
+  for (const auto &[spelling, result] : results)
+    if (spelling == op)
+      return static_cast<long long>(result);
+  return std::nullopt;
+}
+
+int binary_precedence(std::string_view op) {
+  constexpr std::pair<std::string_view, int> levels[] = {
+      {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5},  {"==", 6},
+      {"!=", 6}, {"<", 7},  {"<=", 7}, {">", 7},  {">=", 7}, {"<<", 8},
+      {">>", 8}, {"+", 9},  {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
+  for (const auto &[spelling, level] : levels)
+    if (spelling == op)
+      return level;
+  return 0;
+}
+
+std::optional<long long> fold_integer(const Expr &expr) {
+  if (!expr.type.is_scalar() || !expr.type.is_integer())
+    return std::nullopt;
+  std::vector<long long> values;
+  for (const ExprPtr &operand : expr.operands) {
+    const auto value = fold_integer(*operand);
+    if (!value)
+      return std::nullopt;
+    values.push_back(*value);
+  }
+  std::optional<long long> result;
+  if (expr.kind == Expr::number)
+    result = static_cast<long long>(expr.value);
+  else if (expr.kind == Expr::variable)
+    result = expr.target->known_value;
+  else if (expr.kind == Expr::convert)
+    result = values[0];
+  else if (expr.kind == Expr::conditional)
+    result = values[0] != 0 ? values[1] : values[2];
+  else if (expr.kind == Expr::binary)
+    result = apply_integer(expr.text, values[0], values[1]);
+  else if (expr.kind == Expr::unary)
+    result = expr.text == "~" ? ~values[0]
+                              : apply_integer(expr.text == "!" ? "==" : expr.text, 0, values[0]);
+  return result ? std::optional(wrap(*result, expr.type.base)) : std::nullopt;
+}
+
+Variable *Function::find(Variable::Kind kind) const {
+  const auto found = std::ranges::find(parameters, kind, &Variable::kind);
+  return found != parameters.end() ? *found : nullptr;
+}
+
+std::span<Variable *const> Function::declared_parameters() const {
+  return {parameters.begin(), std::ranges::find_if(parameters, &Variable::is_hidden)};
+}
+
+bool Function::has_effects() const {
+  return !host_dependency.empty() || std::ranges::any_of(parameters, [](const Variable *p) {
+    return p->kind == Variable::scatter || p->kind == Variable::vout ||
+           p->kind == Variable::discard || p->kind == Variable::group ||
+           p->kind == Variable::host_calls;
+  });
+}
+
+} // namespace rebrook::translator

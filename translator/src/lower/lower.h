@@ -1,0 +1,30 @@
+#pragma once
+
+#include "basic/options.h"
+#include "ir/tree.h"
+
+namespace rebrook::translator {
+
+/// Rewrites a checked program so that printing it as C++ gives Brook's meaning. The passes below
+/// run in this order, on callees first.
+void lower(Program &program, const Options &options);
+
+/// Moves declarations to where C++ allows them, and ends a kernel that returns a value with a
+/// `return`.
+void lower_statements(Function &function);
+
+/// Spells out compound and partial writes, and with temporaries the left-to-right order of
+/// operands that have side effects. With `expand_compounds`, no `+=` or the like is left.
+void sequence(Function &function, bool expand_compounds);
+
+/// Applies `--fp fused` and `--legacy-multiply`. Operands must be sequenced, since it reorders
+/// them.
+void lower_products(Function &function, const Options &options);
+
+/// Sets a function's size and cost, and decides whether it is inlined.
+void measure(Function &function);
+
+/// Finds the outputs that arithmetic reaches.
+void find_computed_outputs(Program &program);
+
+} // namespace rebrook::translator

@@ -1,0 +1,288 @@
+#include "basic/text.h"
+#include "lower/lower.h"
+
+#include <unordered_set>
+#include <utility>
+
+namespace rebrook::translator {
+namespace {
+
+using Steps = std::vector<ExprPtr>;
+
+bool is_increment(const Expr &expr) {
+  return (expr.kind == Expr::unary || expr.kind == Expr::postfix) &&
+         is_one_of(expr.text, {"++", "--"});
+}
+
+/// Whether C++ can bind a reference to it.
+bool is_plain_place(Expr &expr) {
+  return expr.root().kind == Expr::variable && expr.components.size() <= 1;
+}
+
+/// An argument that is written, or an array that is subscripted: neither is copied.
+bool is_passed_as_place(Expr &expr) {
+  const Expr::Kind root = expr.root().kind;
+  return expr.is_by_reference || (expr.type.kind == Type::array && root == Expr::variable);
+}
+
+class Sequencer {
+public:
+  Sequencer(Function &function, bool expand_compounds)
+      : function_(function), expand_compounds_(expand_compounds) {}
+
+  void statement(Stmt &stmt) {
+    stmt.for_each_expression([&](ExprPtr &expr) {
+      const bool is_used = expr != stmt.step && stmt.kind != Stmt::expression;
+      expression(expr, is_used);
+    });
+    for (const StmtPtr &part : stmt.body)
+      statement(*part);
+  }
+
+private:
+  /// Returns whether it has side effects.
+  bool expression(ExprPtr &expr, bool is_used = true) {
+    if (expr->kind == Expr::assign || is_increment(*expr)) {
+      write(expr, is_used);
+      return true;
+    }
+    std::vector<bool> effects;
+    for (ExprPtr &operand : expr->operands)
+      effects.push_back(
+          is_passed_as_place(*operand)
+              ? place(*operand)
+              : expression(operand, expr->kind != Expr::comma ||
+                                        (is_used && operand == expr->operands.back())));
+    const bool has_effects = std::ranges::count(effects, true) != 0 || has_own_effects(*expr);
+    if (!is_ordered_by_cpp(*expr))
+      order_operands(expr, effects);
+    return has_effects;
+  }
+
+  static bool has_own_effects(const Expr &expr) {
+    return expr.kind == Expr::host_call || (expr.kind == Expr::method && expr.name != "instance") ||
+           (expr.kind == Expr::kernel_call && expr.callee->has_effects()) ||
+           std::ranges::any_of(expr.operands, &Expr::is_by_reference);
+  }
+
+  static bool is_ordered_by_cpp(const Expr &expr) {
+    return expr.kind == Expr::comma ||
+           (expr.kind == Expr::conditional && expr[0].type.is_scalar()) ||
+           (expr.type.is_scalar() && is_one_of(expr.text, {"&&", "||"}));
+  }
+
+  /// Whether no side effect can change it.
+  bool is_stable(const Expr &expr) const {
+    if (expr.kind != Expr::variable)
+      return expr.is_literal() ||
+             ((expr.kind == Expr::swizzle || expr.kind == Expr::convert) && is_stable(expr[0]));
+    const Variable &variable = *expr.target;
+    return expr.is_handle || spilled_.contains(&variable) || variable.is_const ||
+           variable.is_hidden() || variable.kind == Variable::input ||
+           expr.type.kind == Type::gather ||
+           (variable.kind == Variable::constant && function_.result.kind == Type::none);
+  }
+
+  ExprPtr temporary(const Type &type, Location where) {
+    Variable &variable =
+        function_.variables.emplace_back(Variable{Variable::local, "t", where, type});
+    function_.temporaries.push_back(&variable);
+    return make_reference(variable, where);
+  }
+
+  /// Evaluates `expr` into a temporary now, and leaves that in its place.
+  void spill(ExprPtr &expr, Steps &steps) {
+    ExprPtr held = temporary(expr->type, expr->location);
+    spilled_.insert(held->target);
+    steps.push_back(make_assignment(held->clone(), std::move(expr)));
+    expr = std::move(held);
+  }
+
+  /// Evaluates a place's subscripts now, so that it can be named twice, or later.
+  void pin(Expr &place, Steps &steps) {
+    if (place.kind == Expr::variable)
+      return;
+    pin(place[0], steps);
+    for (ExprPtr &index : std::span(place.operands).subspan(1))
+      if (!is_stable(*index))
+        spill(index, steps);
+  }
+
+  /// Sequences each subscript of a place. Returns whether they have side effects.
+  bool place(Expr &target) {
+    if (target.kind == Expr::variable)
+      return false;
+    bool has_effects = place(target[0]);
+    for (ExprPtr &index : std::span(target.operands).subspan(1))
+      has_effects = expression(index) || has_effects;
+    return has_effects;
+  }
+
+  static void finish(ExprPtr &expr, Steps steps) {
+    if (steps.empty())
+      return;
+    ExprPtr all = make_expr(Expr::comma, expr->location, expr->type);
+    all->operands = std::move(steps);
+    all->operands.push_back(std::move(expr));
+    expr = std::move(all);
+  }
+
+  void order_operands(ExprPtr &expr, const std::vector<bool> &effects) {
+    std::vector<ExprPtr> &operands = expr->operands;
+    // With a side effect among them, every operand that can change but the last is done early.
+    size_t early = 0;
+    if (std::ranges::count(effects, true) != 0)
+      for (size_t i = 0; i < operands.size(); ++i)
+        early = is_stable(*operands[i]) ? early : i;
+    const bool copies_out = std::ranges::any_of(operands, [](const ExprPtr &operand) {
+      return operand->is_by_reference &&
+             (!is_plain_place(*operand) || operand->type != operand->operation);
+    });
+    if (copies_out)
+      early = operands.size();
+
+    Steps before;
+    for (size_t i = 0; i < operands.size(); ++i) {
+      ExprPtr &operand = operands[i];
+      const bool is_split = expr->kind == Expr::construct && operand->type.is_vector();
+      const Expr &whole = operand->kind == Expr::swizzle ? (*operand)[0] : *operand;
+      if (is_passed_as_place(*operand)) {
+        if (i < early || effects[i])
+          pin(*operand, before);
+      } else if ((i < early && !is_stable(*operand)) ||
+                 (is_split && whole.kind != Expr::variable)) {
+        spill(operand, before);
+      }
+    }
+    if (expr->kind == Expr::construct)
+      split_vectors(*expr);
+    if (copies_out)
+      copy_out(expr, before);
+    finish(expr, std::move(before));
+  }
+
+  static void split_vectors(Expr &construct) {
+    std::vector<ExprPtr> scalars;
+    for (ExprPtr &operand : construct.operands) {
+      for (int i = 0; operand->type.is_vector() && i < operand->type.width; ++i) {
+        const bool is_swizzle = operand->kind == Expr::swizzle;
+        ExprPtr whole = is_swizzle ? (*operand)[0].clone() : operand->clone();
+        if (whole->type.is_vector()) {
+          whole = make_expr(Expr::swizzle, operand->location, operand->type.with_width(1),
+                            std::move(whole));
+          whole->components = {is_swizzle ? operand->components[i] : i};
+        }
+        scalars.push_back(std::move(whole));
+      }
+      if (!operand->type.is_vector())
+        scalars.push_back(std::move(operand));
+    }
+    construct.operands = std::move(scalars);
+  }
+
+  /// Passes temporaries for the arguments that cannot be bound, and stores them after the call.
+  void copy_out(ExprPtr &call, Steps &before) {
+    Steps after;
+    for (ExprPtr &argument : call->operands) {
+      if (!argument->is_by_reference ||
+          (is_plain_place(*argument) && argument->type == argument->operation))
+        continue;
+      ExprPtr held = temporary(argument->operation, argument->location);
+      argument->is_by_reference = false;
+      before.push_back(
+          make_assignment(held->clone(), make_conversion(argument->clone(), held->type)));
+      ExprPtr result = make_conversion(held->clone(), argument->type);
+      after.push_back(store(std::move(argument), std::move(result), false));
+      argument = std::move(held);
+      argument->is_by_reference = true;
+    }
+    if (call->type.kind == Type::none) {
+      const Location where = call->location;
+      before.push_back(std::move(call));
+      call = make_expr(Expr::comma, where, {Type::none});
+      call->operands = std::move(after);
+    } else {
+      spill(call, before);
+      std::ranges::move(after, std::back_inserter(before));
+    }
+  }
+
+  /// An assignment to a place whose subscripts are pinned.
+  ExprPtr store(ExprPtr target, ExprPtr value, bool is_used) {
+    Expr &root = target->root();
+    if (root.kind != Expr::gather)
+      return make_assignment(std::move(target), std::move(value));
+    if (&root == target.get()) {
+      ExprPtr whole = make_assignment(std::move(target), std::move(value));
+      whole->kind = Expr::scatter_store;
+      return whole;
+    }
+    // Part of a scatter's element: change a copy, and store that.
+    Steps steps;
+    spill(value, steps);
+    ExprPtr element = root.clone();
+    ExprPtr copy = temporary(root.type, root.location);
+    steps.push_back(make_assignment(copy->clone(), element->clone()));
+    const std::vector<int> components =
+        root.type.is_vector() ? target->components : std::vector<int>();
+    root = std::move(*copy->clone());
+    steps.push_back(make_assignment(std::move(target), value->clone()));
+    ExprPtr result = store(std::move(element), std::move(copy), false);
+    result->components = components;
+    if (is_used)
+      steps.push_back(std::exchange(result, std::move(value)));
+    finish(result, std::move(steps));
+    return result;
+  }
+
+  void write(ExprPtr &expr, bool is_used) {
+    const bool place_has_effects = place((*expr)[0]);
+    const bool value_has_effects = expr->kind == Expr::assign && expression(expr->operands[1]);
+    const bool is_compound = !expr->text.empty();
+    const bool is_direct = is_plain_place((*expr)[0]) && expr->operation == expr->type &&
+                           (expr->kind == Expr::assign ? !value_has_effects && !expand_compounds_
+                                                       : expr->type.is_scalar());
+    Steps steps;
+    const bool is_named_twice =
+        (is_compound && !is_direct) ||
+        ((*expr)[0].root().kind == Expr::gather && (*expr)[0].kind != Expr::gather);
+    if (place_has_effects || value_has_effects || is_named_twice)
+      pin((*expr)[0], steps);
+    if (!is_compound)
+      expr = store(std::move(expr->operands[0]), std::move(expr->operands[1]), is_used);
+    else if (!is_direct)
+      expand_compound(expr, steps, is_used, value_has_effects);
+    finish(expr, std::move(steps));
+  }
+
+  void expand_compound(ExprPtr &expr, Steps &steps, bool is_used, bool value_has_effects) {
+    ExprPtr target = std::move(expr->operands[0]);
+    const Type operation = expr->operation;
+    const bool gives_old_value = expr->kind == Expr::postfix && is_used;
+    ExprPtr old = target->clone();
+    if (gives_old_value || value_has_effects)
+      spill(old, steps);
+    const bool steps_by_one = is_increment(*expr);
+    ExprPtr result = make_operator(Expr::binary, steps_by_one ? expr->text.substr(1) : expr->text,
+                                   operation, make_conversion(old->clone(), operation),
+                                   steps_by_one ? make_one(operation, expr->location)
+                                                : std::move(expr->operands[1]));
+    result = make_conversion(std::move(result), target->type);
+    expr = store(std::move(target), std::move(result), is_used && !gives_old_value);
+    if (gives_old_value)
+      steps.push_back(std::exchange(expr, std::move(old)));
+  }
+
+  Function &function_;
+  bool expand_compounds_;
+  /// Temporaries that are written once.
+  std::unordered_set<const Variable *> spilled_;
+};
+
+} // namespace
+
+void sequence(Function &function, bool expand_compounds) {
+  Sequencer(function, expand_compounds).statement(*function.body);
+}
+
+} // namespace rebrook::translator

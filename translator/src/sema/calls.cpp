@@ -1,0 +1,292 @@
+#include "sema/checker.h"
+
+namespace rebrook::translator {
+namespace {
+
+ExprPtr make_method(ExprPtr object, std::string name, const Type &result) {
+  const Location where = object->location;
+  ExprPtr call = make_expr(Expr::method, where, result, std::move(object));
+  call->name = std::move(name);
+  return call;
+}
+
+/// The parameter that an expression merely names, or null.
+const Variable *named_parameter(const Expr &expr) {
+  if (expr.kind == Expr::convert)
+    return named_parameter(expr[0]);
+  const bool is_parameter = expr.kind == Expr::variable &&
+                            expr.target->kind >= Variable::constant && !expr.target->is_hidden();
+  return is_parameter ? expr.target : nullptr;
+}
+
+} // namespace
+
+ExprPtr Checker::hidden_like(const Variable &model, Location where) {
+  auto found = std::ranges::find_if(function_.parameters, [&](const Variable *p) {
+    return p->kind == model.kind && p->name == model.name && p->subject == model.subject;
+  });
+  if (found == function_.parameters.end()) {
+    found = function_.parameters.insert(found, &function_.variables.emplace_back(model));
+    (*found)->location = where;
+  }
+  return make_reference(**found, where);
+}
+
+ExprPtr Checker::hidden(Variable::Kind kind, Location where, const Variable *subject) {
+  Variable model = {.kind = kind, .type = {Type::other}, .subject = subject};
+  if (kind == Variable::position) {
+    model.name = concat("indexof_", subject != nullptr ? subject->name : "output");
+    model.type = Type::of(Base::f32, 4);
+  } else if (kind == Variable::instance) {
+    model.name = "instance";
+    model.type = Type::of(Base::i32, 4);
+  } else {
+    model.name = kind == Variable::discard ? "discard" : kind == Variable::group ? "group" : "host";
+  }
+  return hidden_like(model, where);
+}
+
+bool Checker::has_arity(ExprPtr &call, size_t count) {
+  if (call->operands.size() == count)
+    return true;
+  fail(call, Problem::arguments, "'", call->name, "' takes ", count,
+       count == 1 ? " argument" : " arguments", ", not ", call->operands.size());
+  return false;
+}
+
+void Checker::call(ExprPtr &expr) {
+  const std::string name = expr->name;
+  const Intrinsic *intrinsic = find_intrinsic(name);
+  // A kernel may share a name with an intrinsic, and still call that.
+  if (Function *kernel = whole_.find_kernel(name);
+      kernel != nullptr &&
+      (intrinsic == nullptr || (!whole_.is_being_checked(*kernel) &&
+                                kernel->declared_parameters().size() == expr->operands.size())))
+    return kernel_call(expr, *kernel);
+  if (intrinsic != nullptr)
+    return intrinsic_call(expr, *intrinsic);
+  if (special_form(expr))
+    return;
+  if (name == "printf" && !expr->operands.empty() && (*expr)[0].kind == Expr::string)
+    return host_call(expr, {name, {Type::none}});
+  if (const auto callee = whole_.names.function(name, expr->location))
+    return host_call(expr, *callee);
+
+  for (ExprPtr &argument : expr->operands)
+    expression(argument);
+  if (name == "printf")
+    fail(expr, Problem::arguments, "printf needs a format string as its first argument");
+  else
+    fail(expr, Problem::undeclared_name, "'", name,
+         "' is not a kernel, an intrinsic or a host function of this file; define it as 'kernel' "
+         "here, or include the file that does");
+}
+
+bool Checker::special_form(ExprPtr &expr) {
+  const std::string name = expr->name;
+  const Location where = expr->location;
+  if (!is_one_of(name, {"indexof", "push", "instance", "instanceInGroup", "syncGroup"}))
+    return false;
+  if (!has_arity(expr, is_one_of(name, {"indexof", "push"}) ? 1 : 0))
+    return true;
+  if (name == "indexof") {
+    indexof(expr);
+  } else if (name == "instance") {
+    expr = hidden(Variable::instance, where);
+  } else if (name == "instanceInGroup") {
+    expr = make_method(hidden(Variable::group, where), "instance", Type::of(Base::i32, 4));
+  } else if (name == "syncGroup") {
+    expr = make_method(hidden(Variable::group, where), "sync", {Type::none});
+    function_.has_barrier = true;
+  } else if (const Variable *pushed = named_parameter((*expr)[0]);
+             pushed != nullptr && pushed->kind == Variable::vout) {
+    expr = make_method(std::move(expr->operands[0]), "push", {Type::none});
+  } else {
+    fail(expr, Problem::arguments, "push takes the name of a 'vout[]' parameter");
+  }
+  return true;
+}
+
+void Checker::indexof(ExprPtr &expr) {
+  const Variable *subject = named_parameter((*expr)[0]);
+  if ((*expr)[0].kind == Expr::invalid)
+    return invalidate(expr);
+  if (subject == nullptr || subject->kind == Variable::gather)
+    return fail(expr, Problem::arguments, "indexof takes the name of an input or an output stream");
+  expr = hidden(Variable::position, expr->location, subject);
+}
+
+void Checker::reference_argument(ExprPtr &argument, const Type &type, const std::string &what) {
+  const Type given = argument->type;
+  if (!given.is_valid() || !type.is_valid() || !is_writable(*argument))
+    return invalidate(argument);
+  if (given != type && !(given.is_numeric() && type.is_numeric() && given.width == type.width))
+    return fail(argument, Problem::type_mismatch, what, " writes a ", type.name(),
+                ", but this is a ", given.name());
+  argument->is_by_reference = true;
+  argument->operation = type;
+}
+
+void Checker::intrinsic_call(ExprPtr &expr, const Intrinsic &intrinsic) {
+  if (!has_arity(expr, intrinsic.arity) || !operand_values(expr))
+    return;
+  const std::string what = concat("'", expr->name, "'");
+  const auto inputs = std::span(expr->operands).first(intrinsic.arity - intrinsic.outputs);
+  Type type = common_type(inputs, what);
+  if (!type.is_valid())
+    return invalidate(expr);
+  if (intrinsic.domain == Intrinsic::floating && type.is_integer())
+    type.base = literal_base();
+  if (intrinsic.name == "cross" && type.width != 3)
+    return fail(expr, Problem::type_mismatch, "cross needs vectors of three components, not ",
+                type.name());
+  if (intrinsic.result == Intrinsic::four)
+    type.width = 1;
+
+  const bool is_dot =
+      intrinsic.name == "mul" && inputs[0]->type.is_vector() && inputs[1]->type.is_vector();
+  for (ExprPtr &input : inputs) {
+    const bool is_ratio = intrinsic.name == "refract" && input == inputs.back();
+    convert(input, is_ratio ? type.with_width(1) : type);
+  }
+  for (ExprPtr &output : std::span(expr->operands).last(intrinsic.outputs))
+    reference_argument(output, type, what);
+
+  const Intrinsic::Result result = is_dot ? Intrinsic::scalar : intrinsic.result;
+  expr->kind = Expr::intrinsic;
+  expr->name = is_dot ? "dot" : intrinsic.name;
+  expr->type = result == Intrinsic::nothing ? Type{Type::none}
+               : result == Intrinsic::same  ? type
+                                            : type.with_width(result == Intrinsic::four ? 4 : 1);
+  rewrite_intrinsic(expr);
+}
+
+/// Some intrinsics are only other names for operators.
+void Checker::rewrite_intrinsic(ExprPtr &expr) {
+  if (!is_one_of(expr->name, {"mul", "mad", "rcp"}))
+    return;
+  const Type type = expr->type;
+  std::vector<ExprPtr> operands = std::move(expr->operands);
+  if (expr->name == "rcp") {
+    expr = make_operator(Expr::binary, "/", type, make_one(type, expr->location),
+                         std::move(operands[0]));
+    return;
+  }
+  expr = make_operator(Expr::binary, "*", type, std::move(operands[0]), std::move(operands[1]));
+  if (operands.size() == 3)
+    expr = make_operator(Expr::binary, "+", type, std::move(expr), std::move(operands[2]));
+}
+
+void Checker::kernel_argument(ExprPtr &argument, const Variable &parameter,
+                              const Function &callee) {
+  const std::string what = concat("parameter '", parameter.name, "' of '", callee.name, "'");
+  const bool is_handle = parameter.kind == Variable::gather ||
+                         parameter.kind == Variable::scatter || parameter.kind == Variable::vout;
+  if (!is_handle) {
+    value(argument);
+    return parameter.is_by_reference() ? reference_argument(argument, parameter.type, what)
+                                       : convert(argument, parameter.type);
+  }
+  expression(argument);
+  if (!argument->type.is_valid() || !parameter.type.is_valid())
+    return invalidate(argument);
+  Variable *given = argument->kind == Expr::variable ? argument->target : nullptr;
+  if (given == nullptr || given->type != parameter.type ||
+      (given->kind == Variable::global ? Variable::gather : given->kind) != parameter.kind)
+    return fail(argument, Problem::type_mismatch, what, " needs the name of a ",
+                parameter.kind == Variable::vout      ? "vout "
+                : parameter.kind == Variable::scatter ? "scatter, as a "
+                                                      : "",
+                parameter.type.name());
+  given->is_float_indexed = given->is_float_indexed || parameter.is_float_indexed;
+  argument->is_handle = true;
+}
+
+void Checker::kernel_call(ExprPtr &expr, Function &callee) {
+  if (!callee.is_definition)
+    return fail(expr, Problem::undeclared_name, "kernel '", callee.name,
+                "' is only declared here; define it in this file, or include the file that does");
+  if (!whole_.check(callee))
+    return fail(expr, Problem::recursion, "kernel '", callee.name,
+                "' calls itself, directly or through others; write a loop");
+  if (callee.shared_bytes != 0)
+    return fail(expr, Problem::unsupported, "kernel '", callee.name,
+                "' has shared memory, so only the host can call it");
+  const auto declared = callee.declared_parameters();
+  if (!has_arity(expr, declared.size()))
+    return;
+  for (size_t i = 0; i < declared.size(); ++i)
+    kernel_argument(expr->operands[i], *declared[i], callee);
+
+  for (const Variable *needed : std::span(callee.parameters).subspan(declared.size())) {
+    // Where the argument is a stream that we forward, indexof follows it.
+    const auto subject = std::ranges::find(declared, needed->subject);
+    expr->operands.push_back(subject == declared.end()
+                                 ? hidden_like(*needed, expr->location)
+                                 : hidden(Variable::position, expr->location,
+                                          named_parameter((*expr)[subject - declared.begin()])));
+  }
+  function_.has_barrier = function_.has_barrier || callee.has_barrier;
+  if (function_.host_dependency.empty())
+    function_.host_dependency = callee.host_dependency;
+  expr->kind = Expr::kernel_call;
+  expr->callee = &callee;
+  expr->type = callee.result;
+}
+
+/// Converts printf's arguments to what its format says, since C would not.
+bool Checker::check_format(Expr &call, const std::string &format) {
+  size_t next = 0;
+  for (size_t at = 0; (at = format.find('%', at)) != std::string::npos; ++at) {
+    at = std::min(format.find_first_not_of("-+ #.0123456789", at + 1), format.size());
+    at += format.compare(at, 2, "lf") == 0 ? 1 : 0;
+    const std::string letter = format.substr(at, 1);
+    const bool is_floating = is_one_of(letter, {"f", "F", "e", "E", "g", "G", "a", "A"});
+    if (letter == "%")
+      continue;
+    if ((!is_floating && !is_one_of(letter, {"d", "i", "u", "x", "X", "o", "c"})) ||
+        next == call.operands.size() || !call[next].type.is_scalar())
+      return false;
+    const bool is_signed = is_one_of(letter, {"d", "i", "c"});
+    convert(call.operands[next++],
+            Type::of(is_floating ? Base::f64
+                     : is_signed ? Base::i32
+                                 : Base::u32),
+            false);
+  }
+  return next == call.operands.size();
+}
+
+void Checker::host_call(ExprPtr &expr, const HostNames::HostCallee &callee) {
+  HostFunction host = {expr->name, callee.symbol, callee.result};
+  if (!expr->operands.empty() && (*expr)[0].kind == Expr::string) {
+    host.text = (*expr)[0].text;
+    expr->operands.erase(expr->operands.begin());
+  }
+  if (!operand_values(expr))
+    return;
+  if (!callee.result.is_valid())
+    return invalidate(expr);
+  if (callee.symbol == "printf" && !(host.text && check_format(*expr, *host.text)))
+    return fail(expr, Problem::arguments,
+                "printf in a kernel needs a format, and one scalar for each of its conversions, "
+                "which may be %d, %u, %x, %c, %f, %e or %g");
+  for (const ExprPtr &argument : expr->operands)
+    host.arguments.push_back(argument->type);
+
+  if (callee.result.kind == Type::none) {
+    expr->operands.insert(expr->operands.begin(), hidden(Variable::host_calls, expr->location));
+  } else if (function_.host_dependency.empty()) {
+    function_.host_dependency = host.name;
+    report(Problem::runs_on_cpu, expr->location, "kernel '", function_.name,
+           "' will run on the CPU, since it needs the result of the host's '", callee.symbol,
+           "'; make that a kernel");
+  }
+  whole_.use(callee.result);
+  host.number = int(whole_.program.host_functions.size());
+  expr->kind = Expr::host_call;
+  expr->host = &whole_.program.host_functions.emplace_back(std::move(host));
+  expr->type = callee.result;
+}
+
+} // namespace rebrook::translator

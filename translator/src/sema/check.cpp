@@ -1,0 +1,53 @@
+#include "sema/check.h"
+
+#include "sema/checker.h"
+
+namespace rebrook::translator {
+
+ProgramChecker::ProgramChecker(Program &checked, HostNames &host_names, Diagnostics &sink)
+    : program(checked), names(host_names), diagnostics(sink) {
+  for (Function &function : program.functions) {
+    Function *&known = kernels_[function.name];
+    if (known != nullptr && known->is_definition && function.is_definition)
+      diagnostics.report(Problem::redefinition, function.location, "there is already a kernel '",
+                         function.name, "'; give this one another name");
+    else if (known == nullptr || function.is_definition)
+      known = &function;
+  }
+}
+
+bool ProgramChecker::check(Function &function) {
+  if (done_.contains(&function))
+    return true;
+  if (!open_.insert(&function).second)
+    return false;
+  Checker(*this, function).run();
+  open_.erase(&function);
+  done_.insert(&function);
+  program.callees_first.push_back(&function);
+  return true;
+}
+
+Function *ProgramChecker::find_kernel(const std::string &name) const {
+  const auto found = kernels_.find(name);
+  return found != kernels_.end() ? found->second : nullptr;
+}
+
+void ProgramChecker::use(const Type &type) {
+  if (type.element)
+    use(*type.element);
+  if (type.kind != Type::record || !records_.insert(type.fields).second)
+    return;
+  for (const Record::Member &member : type.fields->members)
+    use(member.type);
+  program.records.push_back(type.fields);
+}
+
+void check_program(Program &program, HostNames &names, Diagnostics &diagnostics) {
+  ProgramChecker checker(program, names, diagnostics);
+  for (Function &function : program.functions)
+    if (function.is_definition)
+      checker.check(function);
+}
+
+} // namespace rebrook::translator

@@ -1,0 +1,207 @@
+#include "sema/checker.h"
+
+namespace rebrook::translator {
+namespace {
+
+constexpr long long max_local_bytes = 128 << 10;
+constexpr long long max_shared_bytes = 48 << 10;
+constexpr long long shared_alignment = 16;
+
+bool mentions(const Expr &expr, const Variable &variable) {
+  return expr.target == &variable ||
+         std::ranges::any_of(expr.operands,
+                             [&](const ExprPtr &operand) { return mentions(*operand, variable); });
+}
+
+} // namespace
+
+void Checker::run() {
+  whole_.use(function_.result);
+  for (const Variable *parameter : function_.parameters)
+    whole_.use(parameter->type);
+  if (!function_.body)
+    return;
+  statement(*function_.body);
+  check_hidden_parameters();
+  if (function_.is_reduction)
+    check_associativity();
+}
+
+void Checker::statement(Stmt &stmt) {
+  switch (stmt.kind) {
+  case Stmt::declaration:
+    for (Declarator &each : stmt.declarators)
+      declarator(each);
+    return;
+  case Stmt::expression:
+    return expression(stmt.value);
+  case Stmt::selection:
+    return selection(stmt);
+  case Stmt::label:
+    return report(Problem::unsupported, stmt.location,
+                  "a case must stand directly in its switch's braces");
+  case Stmt::jump:
+    if (stmt.keyword == "return")
+      return_statement(stmt);
+    return;
+  default:
+    // A for loop's declaration comes before the expressions that use it.
+    for (const StmtPtr &part : stmt.body)
+      statement(*part);
+    if (stmt.value)
+      condition(stmt.value);
+    if (stmt.step)
+      expression(stmt.step);
+  }
+}
+
+Type Checker::declared_type(Declarator &declarator) {
+  const Variable &variable = *declarator.variable;
+  if (declarator.type_name.empty())
+    return {};
+  Type type = whole_.names.type(declarator.type_name, variable.location).in_kernel();
+  for (size_t axis = declarator.lengths.size(); axis-- > 0 && type.is_valid();) {
+    ExprPtr &written = declarator.lengths[axis];
+    std::optional<long long> length;
+    if (written) {
+      value(written);
+      if (!written->type.is_valid())
+        return {};
+      length = fold_integer(*written);
+    } else if (axis == 0 && declarator.initial && declarator.initial->kind == Expr::list) {
+      length = std::ssize(declarator.initial->operands);
+    }
+    if (!length || *length < 1) {
+      report(Problem::not_constant, variable.location, "the length of '", variable.name,
+             "' must be a positive integer constant");
+      return {};
+    }
+    type = Type::array_of(type, std::min(*length, max_local_bytes + 1));
+    if (type.size() > max_local_bytes) {
+      report(Problem::limit, variable.location, "'", variable.name, "' is larger than ",
+             max_local_bytes, " bytes; use a scatter stream as scratch space");
+      return {};
+    }
+  }
+  return type;
+}
+
+void Checker::declarator(Declarator &declarator) {
+  Variable &variable = *declarator.variable;
+  variable.type = declared_type(declarator);
+  declarator.lengths.clear();
+  whole_.use(variable.type);
+  if (variable.kind == Variable::shared)
+    return place_shared(declarator);
+  if (!declarator.initial)
+    return;
+  initializer(declarator.initial, variable.type);
+  if (variable.is_const)
+    variable.known_value = fold_integer(*declarator.initial);
+  if (mentions(*declarator.initial, variable))
+    variable.reads_itself = true;
+}
+
+void Checker::place_shared(Declarator &declarator) {
+  Variable &variable = *declarator.variable;
+  variable.number = function_.shared_bytes;
+  function_.shared_bytes +=
+      (variable.type.size() + shared_alignment - 1) / shared_alignment * shared_alignment;
+  if (function_.group_size == 0)
+    report(Problem::signature, variable.location, "'", variable.name,
+           "' is shared, so its kernel needs Attribute[GroupSize(n)]");
+  else if (declarator.initial)
+    report(Problem::unsupported, variable.location,
+           "shared memory starts as zero; assign to it in place of an initializer");
+  else if (function_.shared_bytes > max_shared_bytes)
+    report(Problem::limit, variable.location, "a group's shared memory is limited to ",
+           max_shared_bytes, " bytes, and this makes ", function_.shared_bytes);
+  declarator.initial = nullptr;
+  hidden(Variable::group, variable.location);
+}
+
+void Checker::selection(Stmt &stmt) {
+  value(stmt.value);
+  const Type type = stmt.value->type;
+  if (type.is_scalar() && type.is_integer())
+    convert(stmt.value, type.promoted());
+  else if (type.is_valid())
+    fail(stmt.value, Problem::type_mismatch, "switch needs an integer, not ", type.name(),
+         "; cast it with (int)");
+
+  std::set<std::optional<long long>> seen;
+  for (const StmtPtr &part : stmt.body[0]->body) {
+    if (part->kind != Stmt::label) {
+      statement(*part);
+      continue;
+    }
+    std::optional<long long> number;
+    if (part->value) {
+      value(part->value);
+      if (!part->value->type.is_valid() || !stmt.value->type.is_valid())
+        continue;
+      if (part->value->type.is_integer())
+        convert(part->value, stmt.value->type);
+      number = fold_integer(*part->value);
+    }
+    if (part->value && !number)
+      report(Problem::not_constant, part->location, "a case needs an integer constant");
+    else if (!seen.insert(number).second)
+      report(Problem::redefinition, part->location, "the switch already has this case");
+  }
+  if (stmt.body[0]->kind != Stmt::block)
+    report(Problem::unsupported, stmt.location, "put the cases of a switch in braces");
+}
+
+void Checker::return_statement(Stmt &stmt) {
+  const bool returns_value = function_.result.kind != Type::none;
+  if (stmt.value && returns_value)
+    initializer(stmt.value, function_.result);
+  else if (stmt.value)
+    report(Problem::type_mismatch, stmt.location, "kernel '", function_.name,
+           "' is void; assign the value to an output");
+  else if (returns_value && function_.result.is_valid())
+    report(Problem::type_mismatch, stmt.location, "kernel '", function_.name, "' must return a ",
+           function_.result.name());
+}
+
+void Checker::check_hidden_parameters() {
+  if (!function_.is_reduction)
+    return;
+  for (const Variable *parameter : function_.parameters)
+    if (parameter->is_hidden() && parameter->kind != Variable::global &&
+        parameter->kind != Variable::host_calls)
+      report(Problem::unsupported, parameter->location,
+             "a reduction's operands have no position, so it cannot use indexof, instance, discard "
+             "or groups; put the position into the elements with another kernel");
+}
+
+void Checker::check_associativity() {
+  const auto &body = function_.body->body;
+  const Variable *left = function_.find(Variable::accumulator);
+  const Variable *right = function_.find(Variable::input);
+  if (body.size() != 1 || body[0]->kind != Stmt::expression || left == nullptr || right == nullptr)
+    return;
+  const Expr &assignment = *body[0]->value;
+  if (assignment.kind != Expr::assign || assignment[0].target != left)
+    return;
+  // Either `r op= term` or `r = r op term`, the latter in either order.
+  std::string op = assignment.text;
+  const Expr *term = &assignment[1];
+  if (op.empty() && term->kind == Expr::binary) {
+    op = term->text;
+    term = (*term)[0].target == left   ? &(*term)[1]
+           : (*term)[1].target == left ? &(*term)[0]
+                                       : nullptr;
+  }
+  if (term == nullptr || mentions(*term, *left) || !mentions(*term, *right))
+    return;
+  const bool changes_input =
+      term->kind == Expr::binary && term->text != op && !(op == "+" && term->text == "-");
+  if (is_one_of(op, {"-", "/"}) || (is_one_of(op, {"+", "*"}) && changes_input))
+    report(Problem::not_associative, assignment.location, "reduction '", function_.name,
+           "' is not associative: partial results also come in as '", right->name,
+           "'; transform the elements in a kernel first, and only combine them here");
+}
+
+} // namespace rebrook::translator

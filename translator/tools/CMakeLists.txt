@@ -1,0 +1,26 @@
+# What needs only LLVM's Support library.
+add_library(rebrook_system STATIC corpus/bundle.cpp corpus/expectations.cpp support/system.cpp)
+target_include_directories(rebrook_system PUBLIC .)
+target_link_libraries(rebrook_system PUBLIC rebrook_text rebrook_llvm_headers ${CMAKE_DL_LIBS})
+
+add_library(rebrook_tools STATIC support/brook_file.cpp support/command_line.cpp)
+target_link_libraries(rebrook_tools PUBLIC rebrook_system rebrook_translator)
+target_compile_definitions(rebrook_tools PRIVATE REBROOK_VERSION="${PROJECT_VERSION}")
+
+function(rebrook_add_program name)
+  add_executable(${name} ${ARGN})
+  add_executable(Rebrook::${name} ALIAS ${name})
+  target_link_libraries(${name} PRIVATE rebrook_tools)
+  # An installed program still finds Clang and NVRTC where the build did.
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${REBROOK_PREFIX}/bin" INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS ${name} DESTINATION bin)
+endfunction()
+
+rebrook_add_program(rebrook rebrook/build.cpp rebrook/cache.cpp rebrook/main.cpp rebrook/test.cpp)
+
+add_executable(run-bundle corpus/main.cpp)
+target_link_libraries(run-bundle PRIVATE rebrook_system rebrook_llvm_support)
+target_link_options(run-bundle PRIVATE -Wl,--gc-sections -s)
+set_target_properties(run-bundle PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${REBROOK_PREFIX}/libexec/rebrook")
+install(TARGETS run-bundle DESTINATION libexec/rebrook)

@@ -1,0 +1,157 @@
+#include "support/system.h"
+
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/StringSaver.h>
+#include <llvm/Support/ThreadPool.h>
+
+#include <csignal>
+#include <iostream>
+#include <thread>
+#include <unistd.h>
+
+namespace rebrook::tools {
+
+int run_main(const char *program, int (*body)(std::vector<std::string>), int argc, char **argv) {
+  try {
+    const int status = body({argv + 1, argv + argc});
+    if (!std::cout.flush())
+      throw Failure("cannot write to standard output");
+    return status;
+  } catch (const UsageError &error) {
+    std::cerr << program << ": " << error.what() << "\nRun '" << program << " --help' for usage.\n";
+    return 2;
+  } catch (const std::runtime_error &error) {
+    if (*error.what() != '\0')
+      std::cerr << program << ": error: " << error.what() << '\n';
+    return 1;
+  }
+}
+
+std::string read_file(const fs::path &path) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path.string());
+  if (!buffer)
+    throw Failure(concat("cannot read '", path.string(), "': ", buffer.getError().message()));
+  return (*buffer)->getBuffer().str();
+}
+
+namespace {
+
+void write_with_mode(const fs::path &path, std::string_view text, unsigned mode) {
+  const auto refuse = [&](const std::string &reason) {
+    throw Failure(concat("cannot write '", path.string(), "': ", reason));
+  };
+  // Renaming would replace a device such as /dev/null.
+  if (fs::exists(path) && !fs::is_regular_file(path))
+    refuse("it is not a regular file");
+  auto file = llvm::sys::fs::TempFile::create(path.string() + ".%%%%%%.tmp", mode);
+  if (!file)
+    refuse(llvm::toString(file.takeError()));
+  llvm::raw_fd_ostream out(file->FD, false);
+  out << text;
+  out.flush();
+  if (const std::error_code error = out.error()) {
+    out.clear_error();
+    llvm::consumeError(file->discard());
+    refuse(error.message());
+  }
+  if (llvm::Error error = file->keep(path.string()))
+    refuse(llvm::toString(std::move(error)));
+}
+
+} // namespace
+
+void write_file(const fs::path &path, std::string_view text) { write_with_mode(path, text, 0666); }
+
+void install_file(const fs::path &from, const fs::path &to) {
+  write_with_mode(to, read_file(from), unsigned(fs::status(from).permissions()));
+}
+
+fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
+
+fs::path install_prefix() { return own_executable().parent_path().parent_path(); }
+
+std::string suffix_of(const fs::path &path) {
+  return llvm::StringRef(path.extension().string()).lower();
+}
+
+std::vector<std::string> split_words(std::string_view text) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+std::vector<std::string> words_of_variable(const char *name) {
+  const char *value = std::getenv(name);
+  return split_words(value != nullptr ? value : "");
+}
+
+TemporaryFolder::TemporaryFolder(const fs::path &parent) {
+  std::string pattern = fs::absolute(parent / "rebrook-XXXXXX").string();
+  if (mkdtemp(pattern.data()) == nullptr)
+    throw Failure(
+        concat("cannot create a folder in '", parent.string(), "': ", std::strerror(errno)));
+  path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+void for_each_in_parallel(size_t count, const std::function<void(size_t)> &action) {
+  // LLVM is built without exceptions, so none may pass through its threads.
+  std::vector<std::exception_ptr> errors(count);
+  llvm::DefaultThreadPool pool;
+  for (size_t i = 0; i < count; ++i)
+    pool.async([&, i] {
+      try {
+        action(i);
+      } catch (...) {
+        errors[i] = std::current_exception();
+      }
+    });
+  pool.wait();
+  for (const std::exception_ptr &error : errors)
+    if (error)
+      std::rethrow_exception(error);
+}
+
+Outcome run_process(const std::vector<std::string> &arguments, const std::string &setting,
+                    std::optional<int> seconds) {
+  const auto program = llvm::sys::findProgramByName(arguments[0]);
+  if (!program)
+    throw Failure(
+        concat("cannot find the program '", arguments[0], "'; install it, or add it to PATH"));
+  // The first of two settings of one variable is the one that counts.
+  std::vector<llvm::StringRef> environment(setting.empty() ? 0 : 1, setting);
+  for (char **entry = environ; *entry != nullptr; ++entry)
+    environment.emplace_back(*entry);
+
+  const TemporaryFolder folder;
+  const std::string out = folder.path() / "out";
+  const std::string err = folder.path() / "err";
+  std::string problem;
+  const llvm::sys::ProcessInfo child = llvm::sys::ExecuteNoWait(
+      *program, std::vector<llvm::StringRef>(arguments.begin(), arguments.end()), environment,
+      {llvm::StringRef(), out, err}, 0, &problem);
+  if (child.Pid == llvm::sys::ProcessInfo::InvalidPid)
+    throw Failure(concat("cannot run '", arguments[0], "': ", problem));
+
+  // LLVM's own time limit uses a signal, which threads cannot share.
+  llvm::sys::ProcessInfo ended;
+  const auto deadline =
+      std::chrono::steady_clock::now() + std::chrono::seconds(seconds.value_or(0));
+  while ((ended = llvm::sys::Wait(child, seconds ? std::optional(0U) : std::nullopt)).Pid == 0) {
+    if (std::chrono::steady_clock::now() > deadline)
+      kill(child.Pid, SIGKILL);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return {ended.ReturnCode, read_file(out), read_file(err)};
+}
+
+} // namespace rebrook::tools
