@@ -1,0 +1,97 @@
+// What the host side of a generated source calls. C++14. Users keep generated sources, so all of
+// this keeps working in later releases.
+#ifndef BROOK_DETAIL_GENERATED_H
+#define BROOK_DETAIL_GENERATED_H
+
+#include "brook/Device.h"
+#include "brook/KernelInterface.h"
+#include "brook/detail/brookgpu.h"
+#include "rebrook/detail/kernel_info.h"
+
+#include <initializer_list>
+
+namespace brook {
+namespace detail {
+
+struct Argument {
+  StreamInterface *handle = nullptr;
+  void *host = nullptr;
+  stream *replaced = nullptr;
+
+  Argument() = default;
+  Argument(const stream &s) : handle(s) {}
+  Argument(const iter &i) : handle(i) {}
+  template <class T>
+  Argument(const ArrayOrStream<T> &a) : handle(a.handle), host(const_cast<void *>(a.array)) {}
+};
+
+/// A constant, a host array, or a reduction's variable.
+template <class T> Argument value(const T &variable) {
+  Argument argument;
+  argument.host = const_cast<void *>(static_cast<const void *>(__builtin_addressof(variable)));
+  return argument;
+}
+
+/// A `vout` stream.
+inline Argument replace(stream &s) {
+  Argument argument(s);
+  argument.replaced = &s;
+  return argument;
+}
+
+BROOK_API void call(const rebrook::detail::KernelInfo &kernel,
+                    std::initializer_list<Argument> arguments);
+
+/// A stream of a file that polls `error()`.
+template <class T, class... Extents> stream polled_stream(Extents... extents) {
+  return stream(getStreamType<T>(), shape(extents...), records_errors);
+}
+
+template <class T> struct Exactly {
+  using Type = T;
+};
+template <class T>
+iter make_iter(const Shape &shape, typename Exactly<T>::Type low, typename Exactly<T>::Type high) {
+  return iter(shape, sizeof(T) / sizeof(float), reinterpret_cast<const float *>(&low),
+              reinterpret_cast<const float *>(&high));
+}
+
+/// Hands a host function's result to a kernel.
+template <class T> void deliver(void *result, const typename Exactly<T>::Type &value) {
+  memcpy(result, __builtin_addressof(value), sizeof value);
+}
+
+/// An argument that a kernel passed to a host function.
+template <class T> T received(const char *bytes) {
+  T argument;
+  memcpy(static_cast<void *>(&argument), bytes, sizeof argument);
+  return argument;
+}
+
+} // namespace detail
+} // namespace brook
+
+BROOK_API void streamGatherOp(const brook::stream &target, const brook::stream &indices,
+                              const brook::stream &source,
+                              const rebrook::detail::KernelInfo &reduction);
+BROOK_API void streamScatterOp(const brook::stream &target, const brook::stream &indices,
+                               const brook::stream &source,
+                               const rebrook::detail::KernelInfo &reduction);
+
+// Old host code narrows in initializers and passes literals as char *.
+// clang-format off
+#if defined(__clang__)
+#define BROOK_ALLOW_NARROWING _Pragma("clang diagnostic ignored \"-Wc++11-narrowing\"")
+#elif defined(__CUDACC__)
+#define BROOK_ALLOW_NARROWING                                                                      \
+  _Pragma("nv_diag_suppress 2361, 2362, 2464") _Pragma("GCC diagnostic ignored \"-Wnarrowing\"")
+#else
+#define BROOK_ALLOW_NARROWING _Pragma("GCC diagnostic ignored \"-Wnarrowing\"")
+#endif
+#define BROOK_HOST_CODE_BEGIN                                                                      \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wwrite-strings\"")             \
+  BROOK_ALLOW_NARROWING
+#define BROOK_HOST_CODE_END _Pragma("GCC diagnostic pop")
+// clang-format on
+
+#endif

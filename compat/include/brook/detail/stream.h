@@ -1,0 +1,183 @@
+// brook::stream, with the members of both originals, and brook::iter.
+#ifndef BROOK_DETAIL_STREAM_H
+#define BROOK_DETAIL_STREAM_H
+
+#include "brook/ErrorCodes.h"
+#include "brook/detail/stream_type.h"
+
+#include <stddef.h>
+
+namespace brook {
+
+class Device;
+class iter;
+
+/// What `->` on a stream reaches. Extents and corners are slowest axis first, and a domain reports
+/// the extents of its whole stream.
+class BROOK_API StreamInterface {
+public:
+  enum USAGEFLAGS { NONE = 0, READ = 1, WRITE = 2, READWRITE = 3 };
+
+  void acquireReference();
+  void releaseReference();
+
+  unsigned int getDimension() const;
+  const unsigned int *getExtents() const;
+  const unsigned int *getDomainMin() const;
+  const unsigned int *getDomainMax() const;
+  unsigned int getTotalSize() const;
+  unsigned int getElementSize() const;
+  unsigned int getFieldCount() const;
+  StreamType getIndexedFieldType(unsigned int index) const;
+  bool isCPU() const;
+
+  void Read(const void *data);
+  void Write(void *data);
+  /// A host copy of the whole stream, which `releaseData` stores again if `flags` has WRITE.
+  void *getData(unsigned int flags);
+  void releaseData(unsigned int flags);
+  void readItem(void *element, const unsigned int *position);
+
+  /// Null, as in the original's CPU back end: the stream is in no graphics texture.
+  void *getIndexedFieldRenderData(unsigned int index);
+  void synchronizeRenderData();
+
+protected:
+  StreamInterface() {}
+  ~StreamInterface() {}
+};
+
+namespace detail {
+/// Whether a failed call throws std::runtime_error, or is recorded for `error()`.
+enum ErrorMode { throws_errors, records_errors };
+
+/// Extents, slowest axis first.
+struct Shape {
+  int rank;
+  int64 extent[4];
+};
+inline Shape shape(int64 a) {
+  Shape s = {1, {a, 0, 0, 0}};
+  return s;
+}
+inline Shape shape(int64 a, int64 b) {
+  Shape s = {2, {a, b, 0, 0}};
+  return s;
+}
+inline Shape shape(int64 a, int64 b, int64 c) {
+  Shape s = {3, {a, b, c, 0}};
+  return s;
+}
+inline Shape shape(int64 a, int64 b, int64 c, int64 d) {
+  Shape s = {4, {a, b, c, d}};
+  return s;
+}
+} // namespace detail
+
+/// A shared handle. It is one pointer, because old code moves it with memcpy.
+class BROOK_API stream {
+public:
+  stream() : handle_(NULL) {}
+  stream(StreamInterface *handle);
+  stream(const stream &other);
+  stream &operator=(const stream &other);
+  ~stream();
+
+  /// The extents, slowest first, are ints that end with -1.
+  stream(const StreamType *type, ...);
+  stream(const unsigned int *extents, unsigned int dimensions, const StreamType *type,
+         bool read_only = false);
+  stream(const StreamType *type, const detail::Shape &shape,
+         detail::ErrorMode mode = detail::throws_errors);
+  /// A new stream that holds the iterator's elements.
+  stream(const iter &source);
+
+  template <class T> static stream create(int64 x) {
+    return stream(getStreamType<T>(), detail::shape(x));
+  }
+  template <class T> static stream create(int64 y, int64 x) {
+    return stream(getStreamType<T>(), detail::shape(y, x));
+  }
+  template <class T> static stream create(int64 z, int64 y, int64 x) {
+    return stream(getStreamType<T>(), detail::shape(z, y, x));
+  }
+  template <class T> static stream create(int64 w, int64 z, int64 y, int64 x) {
+    return stream(getStreamType<T>(), detail::shape(w, z, y, x));
+  }
+
+  void swap(stream &other) {
+    StreamInterface *const own = handle_;
+    handle_ = other.handle_;
+    other.handle_ = own;
+  }
+  operator StreamInterface *() const { return handle_; }
+  /// Throws if the stream was never created.
+  StreamInterface *operator->() const;
+
+  /// Host to stream. It never waits for kernels to end, and `data` may be reused at once.
+  void read(const void *data, const char *flags = NULL) const;
+  /// Stream to host. With the flag "async", `data` is filled once `isSync` or `finish` says so.
+  void write(void *data, const char *flags = NULL) const;
+  void assign(stream source) const;
+  bool isSync() const;
+  void finish() const;
+
+  /// A half-open view. A corner's x is the last declared axis.
+  stream domain(int64 start, int64 end) const;
+  /// Takes arrays of unsigned int. A template, so that a literal 0 is not taken for a pointer.
+  template <class T, class U> stream domain(T *start, U *end) const { return box(start, end); }
+  stream domain(const brook_int2 &start, const brook_int2 &end) const;
+  stream domain(const brook_int3 &start, const brook_int3 &end) const;
+  stream domain(const brook_int4 &start, const brook_int4 &end) const;
+  /// The same data, as an output for which only `threads` elements run.
+  stream execDomain(int threads) const;
+
+  /// The first recorded error, which this clears.
+  BRerror error() const;
+  /// The recorded messages, which this clears. Valid until the next call.
+  const char *errorLog() const;
+  void setProperty(const char *name, void *value) const;
+  Device *getDevices(unsigned int *count) const;
+
+private:
+  stream box(const unsigned int *start, const unsigned int *end) const;
+
+  StreamInterface *handle_;
+};
+
+/// A read-only stream of evenly spaced values.
+class BROOK_API iter {
+public:
+  /// The extents are ints that end with -1; the low and then the high components follow.
+  iter(StreamType type, ...);
+  iter(const detail::Shape &shape, int width, const float *low, const float *high);
+
+  operator StreamInterface *() const { return values_; }
+  StreamInterface *operator->() const { return values_; }
+
+private:
+  stream values_;
+};
+
+namespace detail {
+
+/// The argument for a gather whose sizes are all given: a stream, or a C array of `T`.
+template <class T> struct ArrayOrStream {
+  ArrayOrStream(const stream &s) : handle(s), array(NULL) {}
+  ArrayOrStream(const T *a) : handle(NULL), array(a) {}
+  template <size_t X> ArrayOrStream(const T (*a)[X]) : handle(NULL), array(a) {}
+  template <size_t Y, size_t X> ArrayOrStream(const T (*a)[Y][X]) : handle(NULL), array(a) {}
+  template <size_t Z, size_t Y, size_t X>
+  ArrayOrStream(const T (*a)[Z][Y][X]) : handle(NULL), array(a) {}
+
+  StreamInterface *handle;
+  const void *array;
+};
+
+} // namespace detail
+} // namespace brook
+
+inline void streamRead(const brook::stream &s, const void *data) { s.read(data); }
+inline void streamWrite(const brook::stream &s, void *data) { s.write(data); }
+
+#endif

@@ -1,0 +1,73 @@
+// How host code names a stream's element type: a list of fields that ends with __BRTNONE.
+#ifndef BROOK_DETAIL_STREAM_TYPE_H
+#define BROOK_DETAIL_STREAM_TYPE_H
+
+#include "brook/VectorDataType.h"
+#include "brook/detail/config.h"
+#include "brook/detail/fixed.h"
+
+// f(enumerator, host type, Brook's name), in the order of the enumerators' values, from 1.
+// clang-format off
+#define BROOK_FOUR_WIDTHS(f, NAME, scalar, prefix, name)                                           \
+  f(__BRT##NAME, scalar, #name) f(__BRT##NAME##2, prefix##2, #name "2")                            \
+  f(__BRT##NAME##3, prefix##3, #name "3") f(__BRT##NAME##4, prefix##4, #name "4")
+#define BROOK_FOR_STREAM_TYPES(f)                                                                  \
+  BROOK_FOUR_WIDTHS(f, FLOAT, float, brook_float, float)                                           \
+  BROOK_FOUR_WIDTHS(f, FIXED, detail::fixed, detail::fixed, fixed)                                 \
+  BROOK_FOUR_WIDTHS(f, SHORTFIXED, detail::shortfixed, detail::shortfixed, shortfixed)             \
+  BROOK_FOUR_WIDTHS(f, DOUBLE, double, brook_double, double)                                       \
+  BROOK_FOUR_WIDTHS(f, INT, int, brook_int, int)                                                   \
+  BROOK_FOUR_WIDTHS(f, UINT, uint, brook_uint, uint)                                               \
+  BROOK_FOUR_WIDTHS(f, SHORT, short, brook_short, short)                                           \
+  BROOK_FOUR_WIDTHS(f, USHORT, ushort, brook_ushort, ushort)                                       \
+  BROOK_FOUR_WIDTHS(f, CHAR, char, brook_char, char)                                               \
+  BROOK_FOUR_WIDTHS(f, UCHAR, uchar, brook_uchar, uchar)
+// clang-format on
+
+namespace brook {
+
+#define BROOK_ENUMERATOR(enumerator, T, name) enumerator,
+enum StreamType {
+  __BRTNONE = -1,
+  __BRTSTREAM = 0,
+  BROOK_FOR_STREAM_TYPES(BROOK_ENUMERATOR)
+  /// Added to a size in bytes, for a struct whose fields have not been listed.
+  __BRTOPAQUE = 1 << 28
+};
+#undef BROOK_ENUMERATOR
+
+BROOK_API unsigned int getElementSize(StreamType type);
+
+namespace detail {
+/// Hidden, since a visible static member of a template would keep a plug-in from unloading.
+template <int Field> struct __attribute__((visibility("hidden"))) OneField {
+  static const StreamType list[2];
+};
+template <int Field> const StreamType OneField<Field>::list[2] = {StreamType(Field), __BRTNONE};
+} // namespace detail
+
+template <class T> const StreamType *getStreamType(T * = 0) {
+  return detail::OneField<__BRTOPAQUE + int(sizeof(T))>::list;
+}
+
+#define BROOK_SPECIALIZE(enumerator, T, name)                                                      \
+  template <> inline const StreamType *getStreamType(T *) {                                        \
+    return detail::OneField<enumerator>::list;                                                     \
+  }
+BROOK_FOR_STREAM_TYPES(BROOK_SPECIALIZE)
+BROOK_SPECIALIZE(__BRTCHAR, signed char, "char")
+#undef BROOK_SPECIALIZE
+
+} // namespace brook
+
+/// Lists the fields of a struct that a Brook file defines.
+#define BROOK_STRUCT_FIELDS(T, ...)                                                                \
+  namespace brook {                                                                                \
+  template <>                                                                                      \
+  inline __attribute__((visibility("hidden"))) const StreamType *getStreamType(::T *) {            \
+    static const StreamType fields[] = {__VA_ARGS__};                                              \
+    return fields;                                                                                 \
+  }                                                                                                \
+  }
+
+#endif

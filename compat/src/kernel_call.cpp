@@ -1,0 +1,137 @@
+// From a generated entry point to the runtime's call, and from its errors back to the streams.
+#include "brook/detail/generated.h"
+#include "handle.h"
+#include "masks.h"
+
+#include <algorithm>
+
+namespace brook {
+namespace {
+
+namespace rt = rebrook::runtime;
+using rebrook::compat::Handle;
+using rebrook::detail::KernelInfo;
+using rebrook::detail::Role;
+
+struct PendingDomain {
+  std::string kernel;
+  rt::Box box;
+};
+
+/// Null while there are none, so that it needs no destructor: kernels are called after `main` too.
+thread_local std::vector<PendingDomain> *pending_domains = nullptr;
+
+rt::Box &pending_domain(const char *kernel) {
+  if (pending_domains == nullptr)
+    pending_domains = new std::vector<PendingDomain>();
+  const auto found = std::ranges::find(*pending_domains, kernel, &PendingDomain::kernel);
+  if (found != pending_domains->end())
+    return found->box;
+  return pending_domains->emplace_back(PendingDomain{kernel, {}}).box;
+}
+
+std::optional<rt::Box> take_pending_domain(const char *kernel) {
+  if (pending_domains == nullptr)
+    return std::nullopt;
+  const auto found = std::ranges::find(*pending_domains, kernel, &PendingDomain::kernel);
+  if (found == pending_domains->end())
+    return std::nullopt;
+  const rt::Box box = found->box;
+  pending_domains->erase(found);
+  if (pending_domains->empty()) {
+    delete pending_domains;
+    pending_domains = nullptr;
+  }
+  return box;
+}
+
+/// Calls `visit` on the handle of each stream that the kernel writes, or else of each that it
+/// reads.
+template <class Visit>
+void for_each_stream(const KernelInfo &kernel, const detail::Argument *arguments, bool written,
+                     Visit visit) {
+  for (const auto &parameter : std::span(kernel.parameters, kernel.parameter_count)) {
+    const bool reads = parameter.role == Role::input || parameter.role == Role::gather;
+    const bool writes = parameter.role == Role::output || parameter.role == Role::scatter ||
+                        parameter.role == Role::vout || parameter.role == Role::accumulator;
+    if ((written ? writes : reads) && arguments[parameter.argument].handle != nullptr)
+      visit(*Handle::of(arguments[parameter.argument].handle));
+  }
+}
+
+/// Returns false if no stream of the call records errors.
+bool record(const KernelInfo &kernel, std::span<const detail::Argument> arguments,
+            const char *message) {
+  if (std::ranges::none_of(arguments, [](const detail::Argument &argument) {
+        return argument.handle && Handle::of(argument.handle)->mode == detail::records_errors;
+      }))
+    return false;
+  rt::notify_once(message);
+  bool has_output = false;
+  const auto add = [&](Handle &handle) {
+    handle.errors().add(BR_ERROR_KERNEL, message);
+    has_output = true;
+  };
+  for_each_stream(kernel, arguments.data(), true, add);
+  // A reduction to a variable has only its inputs to poll.
+  if (!has_output)
+    for_each_stream(kernel, arguments.data(), false, add);
+  return true;
+}
+
+void pass_errors_on(const KernelInfo &kernel, const detail::Argument *arguments) {
+  for_each_stream(kernel, arguments, false, [&](Handle &input) {
+    if (input.errors().is_pending())
+      for_each_stream(kernel, arguments, true,
+                      [&](Handle &output) { output.errors().inherit(input.errors()); });
+  });
+}
+
+} // namespace
+
+void KernelInterface::domainOffset(brook_uint4 offset) const {
+  pending_domain(kernel_).origin = {offset.x, offset.y, offset.z, offset.w};
+}
+
+void KernelInterface::domainSize(brook_uint4 size) const {
+  pending_domain(kernel_).extent = {size.x, size.y, size.z, size.w};
+}
+
+void detail::call(const KernelInfo &kernel, std::initializer_list<Argument> arguments) {
+  rt::CallOptions options;
+  options.domain = take_pending_domain(kernel.name);
+  for_each_stream(kernel, arguments.begin(), true, [&](const Handle &output) {
+    if (output.thread_limit)
+      options.domain = {{}, {*output.thread_limit, 0, 0, 0}};
+  });
+  rebrook::compat::apply_mask_and_query(options);
+
+  std::vector<rt::Argument> bound;
+  bound.reserve(arguments.size());
+  std::vector<std::optional<rt::Stream>> replacements(
+      std::ranges::count_if(arguments, &Argument::replaced));
+  auto next_replacement = replacements.begin();
+  for (const Argument &argument : arguments)
+    bound.push_back({argument.handle ? Handle::of(argument.handle)->stream_if_any() : nullptr,
+                     argument.host, argument.replaced ? &*next_replacement++ : nullptr});
+
+  pass_errors_on(kernel, arguments.begin());
+  try {
+    rt::call_kernel(kernel, bound, options);
+  } catch (const rt::Error &error) {
+    if (record(kernel, arguments, error.what()))
+      return;
+    throw;
+  }
+
+  next_replacement = replacements.begin();
+  for (const Argument &argument : arguments) {
+    if (argument.replaced == nullptr)
+      continue;
+    const Handle *old = Handle::of(*argument.replaced);
+    *argument.replaced =
+        Handle::make(std::move(*next_replacement++), old != nullptr ? old->mode : throws_errors);
+  }
+}
+
+} // namespace brook
