@@ -1,0 +1,5 @@
+import sys
+
+from brookdiff.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Random Brook kernels, checked against an evaluator that shares nothing with the translator."""

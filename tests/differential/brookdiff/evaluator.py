@@ -1,0 +1,256 @@
+"""Runs a case by the language's definition.
+
+It is written from the definition and must stay so: code or reasoning copied from the translator
+would hide the mistakes that both back ends share.
+"""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from . import tree
+from .arithmetic import Number, binary, convert, fit, from_bits, fused_multiply_add, unary
+from .basetypes import FLOAT, INT, Type
+from .fusion import fused_product
+from .intrinsics import INTRINSICS, Vector
+from .storing import stored_bits
+from .tree import Case, Expr, Role
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Some components of a variable or a stream."""
+
+    cells: list[Number]
+    at: Sequence[int]
+    shape: tuple[int, ...] = ()
+
+    def read(self) -> Vector:
+        return [self.cells[i] for i in self.at]
+
+    def write(self, value: Vector) -> Vector:
+        for i, x in zip(self.at, value, strict=True):
+            self.cells[i] = x
+        return value
+
+    def element(self, position: Sequence[int], width: int) -> "_Place":
+        flat = 0
+        for i, extent in zip(position, self.shape, strict=True):
+            flat = flat * extent + i
+        return _Place(self.cells, self.at[flat * width : (flat + 1) * width])
+
+
+def _holding(value: Vector, shape: tuple[int, ...] = ()) -> _Place:
+    return _Place(list(value), range(len(value)), shape)
+
+
+def _resize(value: Vector, width: int) -> Vector:
+    return [*value[:width], *[value[-1]] * (width - len(value))]
+
+
+def _coerce(value: Vector, source: Type, target: Type) -> Vector:
+    if source == target:
+        return value
+    return [convert(x, source.base, target.base) for x in _resize(value, target.width)]
+
+
+def _clamp_index(x: Number, extent: int) -> int:
+    # Truncating and rounding down differ only below zero, where both end at 0.
+    return 0 if math.isnan(x) else int(min(max(x, 0), extent - 1))
+
+
+def _resized_position(position: Sequence[int], out: Sequence[int], own: Sequence[int]) -> list[int]:
+    return [position[k] * n // out[k] if k < len(out) else 0 for k, n in enumerate(own)]
+
+
+class _Frame:
+    """One function's activation for one output element."""
+
+    def __init__(self, case: Case, function: tree.Function, position: Sequence[int]) -> None:
+        self.case = case
+        self.function = function
+        self.position = position
+        self.places: dict[str, _Place] = {}
+        self.stream_positions: dict[str, Sequence[int]] = {}
+        self.result: Vector = []
+
+    def value_as(self, node: Expr, target: Type) -> Vector:
+        return _coerce(self.value(node), node.type, target)
+
+    def holds(self, condition: Expr) -> bool:
+        return self.value(condition)[0] != 0
+
+    def value(self, node: Expr) -> Vector:
+        match node:
+            case tree.Variable() | tree.Subscript():
+                return self.place(node).read()
+            case tree.Literal(number, base):
+                return [fit(number, base)]
+            case tree.Swizzle(of):
+                whole = self.value(of)
+                return [whole[i] for i in node.components]
+            case tree.Binary():
+                return self.binary(node)
+            case tree.Unary(op, operand):
+                return [unary(op, x, node.type.base) for x in self.value_as(operand, node.type)]
+            case tree.Cast(target, operand):
+                return self.value_as(operand, target)
+            case tree.Construct(target, parts):
+                types = [Type(target.base, part.type.width) for part in parts]
+                return [x for value in map(self.value_as, parts, types) for x in value]
+            case tree.Comma(left, right):
+                self.value(left)
+                return self.value(right)
+            case tree.Select():
+                return self.select(node)
+            case tree.Assign(place, op, value):
+                destination = self.place(place)
+                if not op:
+                    return destination.write(self.value_as(value, place.type))
+                return self.update(destination, tree.Binary(op, place, value))
+            case tree.Step(place, op, postfix):
+                destination = self.place(place)
+                old = destination.read()
+                new = self.update(destination, tree.Binary(op, place, tree.Literal(1, INT)))
+                return old if postfix else new
+            case tree.Intrinsic(name, arguments):
+                values = [self.value_as(each, node.operand_type) for each in arguments]
+                return INTRINSICS[name].apply(node.type.base, *values)
+            case tree.Gather():
+                return self.gather(node)
+            case tree.Position(stream):
+                axes = self.stream_positions[stream.name] if stream else self.position
+                return [fit(i, FLOAT if stream else INT) for i in [*reversed(axes), 0, 0, 0][:4]]
+            case tree.Call():
+                return self.call(node)
+        raise TypeError(node)
+
+    def place(self, node: Expr) -> _Place:
+        match node:
+            case tree.Variable(name):
+                return self.places[name]
+            case tree.Swizzle(of):
+                whole = self.place(of)
+                return _Place(whole.cells, [whole.at[i] for i in node.components])
+            case tree.Subscript(array, index):
+                whole, width = self.place(array), node.type.width
+                start = width * _clamp_index(self.value(index)[0], len(whole.at) // width)
+                return _Place(whole.cells, whole.at[start : start + width])
+        raise TypeError(node)
+
+    def update(self, destination: _Place, operation: tree.Binary) -> Vector:
+        result = self.binary(operation, destination.read())
+        return destination.write(_coerce(result, operation.type, operation.left.type))
+
+    def binary(self, node: tree.Binary, old: Vector | None = None) -> Vector:
+        """`old` is the left side of a compound assignment, which must not be evaluated again."""
+        op, met = node.op, node.type
+        product = fused_product(node) if self.case.fused else None
+        if product is node.left:
+            a, b = self.value_as(product.left, met), self.value_as(product.right, met)
+            addend = [-x if op == "-" else x for x in self.value_as(node.right, met)]
+            return [fused_multiply_add(x, y, z, met.base) for x, y, z in _zip(a, b, addend)]
+        left = _coerce(self.value(node.left) if old is None else old, node.left.type, met)
+        if product:
+            a = [-x if op == "-" else x for x in self.value_as(product.left, met)]
+            b = self.value_as(product.right, met)
+            return [fused_multiply_add(x, y, z, met.base) for x, y, z in _zip(a, b, left)]
+        if op in ("&&", "||") and met.width == 1 and bool(left[0]) == (op == "||"):
+            return [fit(op == "||", met.base)]
+        return [binary(op, x, y, met.base) for x, y in _zip(left, self.value_as(node.right, met))]
+
+    def select(self, node: tree.Select) -> Vector:
+        condition = self.value(node.condition)
+        if len(condition) == 1:
+            return self.value_as(node.yes if condition[0] else node.no, node.type)
+        yes, no = self.value_as(node.yes, node.type), self.value_as(node.no, node.type)
+        return [a if c else b for c, a, b in _zip(_resize(condition, len(yes)), yes, no)]
+
+    def gather(self, node: tree.Gather) -> Vector:
+        stream = self.place(node.of)
+        if len(node.indices) > 1:
+            axes = [self.value(index)[0] for index in node.indices]
+        else:
+            axes = [x + 0.25 for x in reversed(self.value(node.indices[0])[: len(stream.shape)])]
+        return stream.element(list(map(_clamp_index, axes, stream.shape)), node.type.width).read()
+
+    def call(self, node: tree.Call) -> Vector:
+        function = next(each for each in self.case.helpers if each.name == node.name)
+        callee = _Frame(self.case, function, self.position)
+        for parameter, argument in zip(function.parameters, node.arguments, strict=True):
+            callee.places[parameter.variable.name] = (
+                self.place(argument.place)
+                if isinstance(argument, tree.Reference)
+                else _holding(self.value_as(argument, parameter.variable.type))
+            )
+        callee.run(function.body)
+        return callee.result
+
+    def run(self, body: tree.Body) -> str | None:
+        """Returns the keyword of the jump that left the body, if one did."""
+        return next(filter(None, map(self.execute, body)), None)
+
+    def execute(self, node: tree.Statement) -> str | None:
+        match node:
+            case tree.Do(expression):
+                self.value(expression)
+            case tree.Declare(variable, values):
+                cells = [x for each in values for x in self.value_as(each, variable.type)]
+                missing = max(variable.length, 1) * variable.type.width - len(cells)
+                self.places[variable.name] = _holding(
+                    cells + [fit(0, variable.type.base)] * missing
+                )
+            case tree.If(condition, yes, no):
+                return self.run(yes if self.holds(condition) else no)
+            case tree.Loop():
+                return self.loop(node)
+            case tree.Switch(selector, arms):
+                labels = [arm.label for arm in arms]
+                chosen = int(self.value(selector)[0])
+                starts = [labels.index(each) for each in (chosen, None) if each in labels]
+                entered = arms[starts[0] :] if starts else ()
+                jump = self.run(tuple(each for arm in entered for each in arm.body))
+                return None if jump == "break" else jump
+            case tree.Jump(keyword):
+                return keyword
+            case tree.Return(value):
+                if value and self.function.result:
+                    self.result = self.value_as(value, self.function.result)
+                return "return"
+        return None
+
+    def loop(self, node: tree.Loop) -> str | None:
+        for turn in range(node.limit):
+            # A `while` steps its counter in the condition, ahead of the body.
+            self.places[node.counter] = _holding([turn + (node.keyword == "while")])
+            tested = turn > 0 or node.keyword != "do"
+            if tested and node.condition and not self.holds(node.condition):
+                break
+            jump = self.run(node.body)
+            if jump in ("break", "return"):
+                return None if jump == "break" else jump
+        return None
+
+
+def _zip(*vectors: Vector) -> list[tuple[Number, ...]]:
+    return list(zip(*vectors, strict=True))
+
+
+def evaluate(case: Case) -> list[list[int]]:
+    """The bits of each output after the launch."""
+    kernel, shape = case.kernel, case.outputs[0].shape
+    streams = {
+        p.variable.name: _holding([from_bits(x, p.variable.type.base) for x in p.bits], p.shape)
+        for p in kernel.parameters
+    }
+    for position in itertools.product(*map(range, shape)):
+        frame = _Frame(case, kernel, position)
+        frame.places.update(streams)
+        for parameter in kernel.parameters:
+            if parameter.role in (Role.INPUT, Role.OUTPUT):
+                name, width = parameter.variable.name, parameter.variable.type.width
+                frame.stream_positions[name] = _resized_position(position, shape, parameter.shape)
+                frame.places[name] = streams[name].element(frame.stream_positions[name], width)
+        frame.run(kernel.body)
+    return [stored_bits(streams[p.variable.name].cells, p.variable, kernel) for p in case.outputs]
