@@ -64,6 +64,11 @@ def _resized_position(position: Sequence[int], out: Sequence[int], own: Sequence
     return [position[k] * n // out[k] if k < len(out) else 0 for k, n in enumerate(own)]
 
 
+def _is_copied(place: Expr, parameter: Type) -> bool:
+    """Such an `out` argument is read after all arguments, and written back after the call."""
+    return place.type != parameter or (isinstance(place, tree.Swizzle) and parameter.width > 1)
+
+
 class _Frame:
     """One function's activation for one output element."""
 
@@ -178,13 +183,20 @@ class _Frame:
     def call(self, node: tree.Call) -> Vector:
         function = next(each for each in self.case.helpers if each.name == node.name)
         callee = _Frame(self.case, function, self.position)
+        copied: list[tuple[_Place, Type, tree.Variable]] = []
         for parameter, argument in zip(function.parameters, node.arguments, strict=True):
-            callee.places[parameter.variable.name] = (
-                self.place(argument.place)
-                if isinstance(argument, tree.Reference)
-                else _holding(self.value_as(argument, parameter.variable.type))
-            )
+            own = parameter.variable
+            if not isinstance(argument, tree.Reference):
+                callee.places[own.name] = _holding(self.value_as(argument, own.type))
+            elif _is_copied(argument.place, own.type):
+                copied.append((self.place(argument.place), argument.place.type, own))
+            else:
+                callee.places[own.name] = self.place(argument.place)
+        for place, given, own in copied:
+            callee.places[own.name] = _holding(_coerce(place.read(), given, own.type))
         callee.run(function.body)
+        for place, given, own in copied:
+            place.write(_coerce(callee.places[own.name].read(), own.type, given))
         return callee.result
 
     def run(self, body: tree.Body) -> str | None:

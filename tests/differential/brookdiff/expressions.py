@@ -67,7 +67,7 @@ class Expressions:
         builders: dict[Callable[[Type, int], Expr | None], int] = {
             self.leaf: 3,
             self.arithmetic: 9,
-            self.multiply_add: 4 if self.fused else 1,
+            self.multiply_add: 10 if self.fused and wanted.base.floating else 2,
             self.logic: 3,
             self.unary: 2,
             self.select: 2,
@@ -153,8 +153,11 @@ class Expressions:
         return tree.Binary("*", self.value(wanted, 0), self.operand(wanted, depth))
 
     def multiply_add(self, wanted: Type, depth: int) -> Expr:
-        other = self.product if self.chance(0.25) else self.operand
-        left, right = self.rng.sample([self.product(wanted, depth), other(wanted, depth)], 2)
+        make = self
+        if self.chance(0.7):  # A side effect would rule out fusing.
+            make = replace(self, scope=replace(self.scope, writable=[], helpers=()))
+        other = make.product if self.chance(0.25) else make.operand
+        left, right = self.rng.sample([make.product(wanted, depth), other(wanted, depth)], 2)
         return self.settled(tree.Binary(self.rng.choice("+-"), left, right))
 
     def logic(self, wanted: Type, depth: int) -> Expr:
@@ -253,11 +256,13 @@ class Expressions:
         if parameter.role is not Role.OUTPUT:
             return self.source(wanted, depth)
         writable = [each for each in self.scope.writable if each.type.base is wanted.base]
+        if self.chance(0.2):
+            writable = self.scope.writable
         if not (fitting := [each for each in writable if each.type.width >= wanted.width]):
             return None
         variable = self.rng.choice(fitting)
         place = self.access(variable, 0) if variable.length or wanted.width == 1 else variable
-        if place.type != wanted or self.chance(0.2):
+        if place.type.width != wanted.width or self.chance(0.2):
             place = self.masked(place, wanted.width)
         return tree.Reference(place)
 

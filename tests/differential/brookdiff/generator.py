@@ -88,7 +88,8 @@ def _inputs(make: Expressions, shape: tuple[int, ...]) -> list[Parameter]:
 def _computing(make: Expressions, output: Variable) -> Statement:
     if make.chance(0.3):
         return tree.Do(make.compound(output, 2))
-    return tree.Do(tree.Assign(output, "", make.arithmetic(output.type, 2)))
+    build = make.multiply_add if make.chance(0.5 if make.fused else 0.2) else make.arithmetic
+    return tree.Do(tree.Assign(output, "", build(output.type, 2)))
 
 
 def _moving(make: Expressions, output: Variable, sources: Sequence[Variable]) -> Statement:

@@ -27,7 +27,9 @@ class Statements:
     def declare(self, declared: Type) -> tree.Declare:
         length = self.rng.randint(1, 4) if self.make.chance(0.2) else 0
         count = self.rng.randint(0, length) if length else int(self.make.chance(0.9))
-        values = tuple(self.make.source(declared, 1 if length else 2) for _ in range(count))
+        # In braces C would spread scalars over a vector's components, so elements come whole.
+        make = self.make.sized if length and declared.width > 1 else self.make.source
+        values = tuple(make(declared, 1 if length else 2) for _ in range(count))
         variable = Variable(f"v{next(self.numbers)}", declared, length)
         self.scope.readable.append(variable)
         self.scope.writable.append(variable)
