@@ -89,12 +89,12 @@ void pass_errors_on(const KernelInfo &kernel, const detail::Argument *arguments)
 
 } // namespace
 
-void KernelInterface::domainOffset(brook_uint4 offset) const {
-  pending_domain(kernel_).origin = {offset.x, offset.y, offset.z, offset.w};
+void KernelInterface::set_offset(const unsigned int *offset) const {
+  std::copy_n(offset, rt::max_rank, pending_domain(kernel_).origin.begin());
 }
 
-void KernelInterface::domainSize(brook_uint4 size) const {
-  pending_domain(kernel_).extent = {size.x, size.y, size.z, size.w};
+void KernelInterface::set_size(const unsigned int *size) const {
+  std::copy_n(size, rt::max_rank, pending_domain(kernel_).extent.begin());
 }
 
 void detail::call(const KernelInfo &kernel, std::initializer_list<Argument> arguments) {

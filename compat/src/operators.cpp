@@ -70,12 +70,6 @@ void streamPrint(brook::StreamInterface *s, bool) {
   }
 }
 
-brook_float4 streamSize(const brook::stream &s) {
-  const rt::Shape shape = Handle::require(s).stream().whole().shape();
-  const auto along = [&](int axis) { return axis < shape.rank ? float(shape.extent[axis]) : 0; };
-  return {along(0), along(1), along(2), along(3)};
-}
-
 void streamGatherOp(const brook::stream &target, const brook::stream &indices,
                     const brook::stream &source, const rebrook::detail::KernelInfo &reduction) {
   Handle::require(target).attempt(brook::BR_ERROR_KERNEL, [&] {

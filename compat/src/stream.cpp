@@ -165,15 +165,10 @@ void stream::finish() const {
 }
 
 stream stream::domain(int64 start, int64 end) const { return make_domain(*this, &start, &end, 1); }
-stream stream::domain(const brook_int2 &start, const brook_int2 &end) const {
-  return make_domain<int>(*this, start, end, 2);
+stream stream::box(const int *start, const int *end, int rank) const {
+  return make_domain(*this, start, end, rank);
 }
-stream stream::domain(const brook_int3 &start, const brook_int3 &end) const {
-  return make_domain<int>(*this, start, end, 3);
-}
-stream stream::domain(const brook_int4 &start, const brook_int4 &end) const {
-  return make_domain<int>(*this, start, end, 4);
-}
+
 stream stream::box(const unsigned int *start, const unsigned int *end) const {
   const runtime::Stream *whole = Handle::require(handle_).stream_if_any();
   return make_domain(*this, start, end, whole != nullptr ? whole->shape().rank : 0);

@@ -3,6 +3,11 @@
 
 #include "brook/Stream.h"
 
+// Programs rely on getting these.
+#include <map>
+#include <string>
+#include <vector>
+
 namespace brook {
 
 /// The base of a kernel object. Its settings apply to the calling thread's next call of the kernel.
@@ -10,10 +15,12 @@ class BROOK_API KernelInterface {
 public:
   explicit KernelInterface(const char *kernel) : kernel_(kernel) {}
 
-  void domainOffset(brook_uint4 offset) const;
-  void domainSize(brook_uint4 size) const;
+  void domainOffset(uint4 offset) const { set_offset(offset); }
+  void domainSize(uint4 size) const { set_size(size); }
 
 private:
+  void set_offset(const unsigned int *offset) const;
+  void set_size(const unsigned int *size) const;
   const char *kernel_;
 };
 

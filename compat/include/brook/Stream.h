@@ -5,6 +5,7 @@
 #include "brook/detail/stream.h"
 
 // Programs rely on getting these.
+#include <assert.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -6,48 +6,43 @@ typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 
+// Under nvcc the names are taken. A source that another compiler builds, and that shares these
+// types with one of nvcc's, needs BROOK_CUDA_NAMES defined too.
+#if defined(__NVCC__) || defined(BROOK_CUDA_NAMES)
+#include "brook/detail/cuda_names.h"
+#endif
+
 #define BROOK_AS_POINTER(T)                                                                        \
   operator T *() { return &x; }                                                                    \
   operator const T *() const { return &x; }
 
-// The structs have names of their own, so that sources built by nvcc, which has other types of the
-// usual names, still link with the rest.
-#define BROOK_VECTORS(name, T)                                                                     \
-  struct brook_##name##2 {                                                                         \
-    brook_##name##2(T x_ = 0, T y_ = 0) : x(x_), y(y_) {}                                          \
+#define BROOK_VECTORS(T)                                                                           \
+  struct T##2 {                                                                                    \
+    T##2(T x_ = 0, T y_ = 0) : x(x_), y(y_) {}                                                     \
     BROOK_AS_POINTER(T)                                                                            \
     T x, y;                                                                                        \
   };                                                                                               \
-  struct brook_##name##3 {                                                                         \
-    brook_##name##3(T x_ = 0, T y_ = 0, T z_ = 0) : x(x_), y(y_), z(z_) {}                         \
+  struct T##3 {                                                                                    \
+    T##3(T x_ = 0, T y_ = 0, T z_ = 0) : x(x_), y(y_), z(z_) {}                                    \
     BROOK_AS_POINTER(T)                                                                            \
     T x, y, z;                                                                                     \
   };                                                                                               \
-  struct brook_##name##4 {                                                                         \
-    brook_##name##4(T x_ = 0, T y_ = 0, T z_ = 0, T w_ = 0) : x(x_), y(y_), z(z_), w(w_) {}        \
+  struct T##4 {                                                                                    \
+    T##4(T x_ = 0, T y_ = 0, T z_ = 0, T w_ = 0) : x(x_), y(y_), z(z_), w(w_) {}                   \
     BROOK_AS_POINTER(T)                                                                            \
     T x, y, z, w;                                                                                  \
   };
-
-#define BROOK_FOR_VECTOR_BASES(f)                                                                  \
-  f(char, char) f(uchar, uchar) f(short, short) f(ushort, ushort) f(int, int) f(uint, uint)        \
-      f(float, float) f(double, double)
-
-BROOK_FOR_VECTOR_BASES(BROOK_VECTORS)
+BROOK_VECTORS(char)
+BROOK_VECTORS(uchar)
+BROOK_VECTORS(short)
+BROOK_VECTORS(ushort)
+BROOK_VECTORS(int)
+BROOK_VECTORS(uint)
+BROOK_VECTORS(float)
+BROOK_VECTORS(double)
 #undef BROOK_VECTORS
 #undef BROOK_AS_POINTER
 
-#ifdef __CUDACC__
-#include "brook/detail/cuda_names.h"
-#else
-#define BROOK_NAMES(name, T)                                                                       \
-  typedef brook_##name##2 name##2;                                                                 \
-  typedef brook_##name##3 name##3;                                                                 \
-  typedef brook_##name##4 name##4;
-BROOK_FOR_VECTOR_BASES(BROOK_NAMES)
-#undef BROOK_NAMES
-#endif
-
-typedef brook_float4 float4ua;
+typedef float4 float4ua;
 
 #endif

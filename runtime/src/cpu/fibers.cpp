@@ -35,17 +35,19 @@ void Fibers::barrier() {
   swapcontext(&current->members_[current->running_].context, &current->scheduler_);
 }
 
+void Fibers::prepare(Member &member, char *stack) {
+  member.ended = false;
+  getcontext(&member.context);
+  member.context.uc_stack = {stack, 0, stack_bytes};
+  member.context.uc_link = &scheduler_;
+  makecontext(&member.context, &start, 0);
+}
+
 void Fibers::run(u32 count, const std::function<void(u32)> &body) {
   current = this;
   body_ = &body;
-  for (u32 i = 0; i < count; ++i) {
-    Member &member = members_[i];
-    member.ended = false;
-    getcontext(&member.context);
-    member.context.uc_stack = {stacks_ + i * stack_bytes, 0, stack_bytes};
-    member.context.uc_link = &scheduler_;
-    makecontext(&member.context, &start, 0);
-  }
+  for (u32 i = 0; i < count; ++i)
+    prepare(members_[i], stacks_ + i * stack_bytes);
   for (u32 left = count; left != 0;) {
     for (running_ = 0; running_ < count; ++running_) {
       if (members_[running_].ended)

@@ -30,6 +30,7 @@ private:
   };
 
   static void start();
+  void prepare(Member &member, char *stack);
 
   std::vector<Member> members_;
   char *stacks_;

@@ -12,6 +12,9 @@ namespace {
 /// Small enough that resampled inputs stay in the cache.
 constexpr u32 max_span = 2048;
 
+/// What a parameter that is no stream refers to, and never reads.
+char no_row = 0;
+
 template <u32 Size>
 void resample(char *to, const char *row, const StreamSlot &input, u32 start, u32 count) {
   const u64 size = Size != 0 ? Size : input.element_size;
@@ -26,7 +29,7 @@ class SpanRunner {
 public:
   SpanRunner(const KernelInfo &kernel, MapCall &call)
       : call_(call), header_(call.header()), function_(span_function(kernel)),
-        rows_(kernel.parameter_count), resampled_(call.streams.size()) {}
+        rows_(kernel.parameter_count, &no_row), resampled_(call.streams.size()) {}
 
   /// Runs elements of the launch, numbered in row-major order.
   void run(u64 begin, u64 end, launch::CpuGroup group = {}) {

@@ -41,11 +41,12 @@ Token::Kind kind_of(const clang::Token &token) {
 std::shared_ptr<clang::CompilerInvocation> make_invocation(const Options &options,
                                                            clang::DiagnosticsEngine &engine) {
   auto invocation = std::make_shared<clang::CompilerInvocation>();
-  clang::CompilerInvocation::CreateFromArgs(
-      *invocation,
-      {"-x", "c++", "-std=gnu++17", "-fgnuc-version=4.2.1", "-fno-operator-names",
-       "-nostdsysteminc", "-nostdinc++", "-nobuiltininc", "-fno-builtin", "-w", "-Wno-everything"},
-      engine);
+  clang::CompilerInvocation::CreateFromArgs(*invocation,
+                                            {"-x", "c++", "-std=gnu++17", "-fgnuc-version=4.2.1",
+                                             "-fno-operator-names", "-nostdsysteminc",
+                                             "-nostdinc++", "-nobuiltininc", "-fno-builtin",
+                                             "-fno-spell-checking", "-w", "-Wno-everything"},
+                                            engine);
   clang::PreprocessorOptions &preprocessor = invocation->getPreprocessorOpts();
   preprocessor.DisablePragmaDebugCrash = true;
   // The user's compiler may be another, and these two are common names of variables.
@@ -115,10 +116,7 @@ struct ClangSession::State : clang::DiagnosticConsumer {
       problem = Problem::limit;
     } else if (id == diag::err_undeclared_var_use || id == diag::err_unknown_typename) {
       problem = Problem::undeclared_name;
-      message += remedy_for_undeclared();
-    } else if (id == diag::err_undeclared_var_use_suggest ||
-               id == diag::err_unknown_typename_suggest) {
-      problem = Problem::undeclared_name;
+      message += remedy_for_undeclared({info.getLocation().getRawEncoding()});
     } else if (id == diag::err_redefinition || id == diag::err_param_redefinition) {
       problem = Problem::redefinition;
     } else if (!is_parsing && level != clang::DiagnosticsEngine::Fatal && is_in_header(info)) {
@@ -134,7 +132,15 @@ struct ClangSession::State : clang::DiagnosticConsumer {
     return file != file_numbers.end() && file->second != 0;
   }
 
-  std::string remedy_for_undeclared() const {
+  /// Clang's own corrections would offer C++'s keywords, and go on as if they had been written.
+  std::string remedy_for_undeclared(Location where) const {
+    constexpr ptrdiff_t looked_back = 2000;
+    const auto use = std::ranges::find(source.tokens, where, &Token::location);
+    const auto earliest = use - std::min(looked_back, use - source.tokens.begin());
+    for (auto other = earliest; use != source.tokens.end() && other != use; ++other)
+      if (other->is_identifier() && other->text != use->text &&
+          llvm::StringRef(use->text).edit_distance(other->text) <= use->text.size() / 4)
+        return concat("; did you mean '", other->text, "'?");
     if (source.missing_headers.empty())
       return "; declare it, or define it with -D";
     return concat("; declare it, define it with -D, or give the folder of '",
@@ -184,13 +190,9 @@ struct ClangSession::State : clang::DiagnosticConsumer {
     result.startToken();
     result.setLocation(to_clang(token.location));
     result.setLength(token.text.size());
-    if (token.kind == Token::number) {
-      // We read a number's value ourselves; to Clang it is only a place.
-      result.setKind(clang::tok::numeric_constant);
-      result.setLiteralData("1");
-      result.setLength(1);
-    } else if (token.is_identifier()) {
-      clang::IdentifierInfo *name = preprocessor.getIdentifierInfo(token.text);
+    if (token.is_identifier() || token.kind == Token::number) {
+      clang::IdentifierInfo *name =
+          preprocessor.getIdentifierInfo(token.is_identifier() ? token.text : any_number);
       // Tokens of ours have no range, and may be any keyword. A trailing space unmakes the others.
       if (name->getTokenID() != clang::tok::identifier && token.range.file >= 0 &&
           !is_kept_keyword(token.text))

@@ -12,6 +12,9 @@ class ASTContext;
 
 namespace rebrook::translator {
 
+/// What each number is to the parser: a name, so that C++'s rules for numbers do not apply.
+inline constexpr const char *any_number = "a number";
+
 class ClangSession {
 public:
   /// Preprocesses `text` as the file `path`. A missing header counts as empty.

@@ -22,7 +22,8 @@ public:
     std::vector<Token> members = std::move(result_.tokens);
 
     result_.tokens = {};
-    add_own({"template", "<", "class", any, ">", "struct", "the kernels", "{"});
+    add_own({"template", "<", "class", any, ">", "struct", "the kernels", "{", "static", any,
+             any_number, ";"});
     for (const auto &[name, token] : outside_names_) {
       add_own({is_type(name) ? "typedef" : "static", any});
       result_.tokens.push_back(token);

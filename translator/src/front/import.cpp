@@ -127,7 +127,7 @@ private:
 
   ExprPtr leaf_expression(const clang::Expr *source, clang::SourceLocation where) {
     ExprPtr leaf = make_expr(Expr::number, from_clang(where), {});
-    if (isa<clang::IntegerLiteral>(source)) {
+    if (isa<clang::DeclRefExpr>(source) && token_at(where).kind == Token::number) {
       leaf->text = token_at(where).text;
       leaf->name = token_at(where).constant_name;
     } else if (const auto *character = dyn_cast<clang::CharacterLiteral>(source)) {
@@ -265,11 +265,14 @@ private:
     } else if (isa<clang::BreakStmt, clang::ContinueStmt>(source)) {
       stmt.kind = Stmt::jump;
       stmt.keyword = isa<clang::BreakStmt>(source) ? "break" : "continue";
+    } else if (const auto *label = dyn_cast<clang::LabelStmt>(source)) {
+      // Harmless, since any goto is refused.
+      return statement(label->getSubStmt());
     } else if (!fill_loop(stmt, source) && !isa<clang::NullStmt>(source)) {
       refuse(source->getBeginLoc(),
              isa<clang::SwitchCase>(source)
                  ? "a case must stand directly in its switch's braces"
-                 : "kernels have no goto or labels; use a loop with break or continue");
+                 : "kernels have no goto; use a loop with break or continue");
     }
     return result;
   }

@@ -96,9 +96,10 @@ private:
     size_t at = first;
     while (tokens_[at].is("*") || tokens_[at].is("&"))
       ++at;
-    bool is_pointer = at != first;
+    // `a * b < c > ...` is arithmetic, so only empty brackets make this a stream.
+    const bool may_be_product = at != first;
     if (tokens_[at].is("(") && tokens_[at + 1].is("*")) {
-      is_pointer = true;
+
       at = tokens_.closing(at) + 1;
     } else if (tokens_[at].is_identifier()) {
       at = word_end(at);
@@ -116,7 +117,7 @@ private:
           (tokens_[close].is(">") &&
            (next.kind == Token::end || is_one_of(next.text, {";", ",", ")", "=", "["})));
       const bool may_be_comparison =
-          (is_pointer && close != at + 1) || (tokens_[close].is(">=") && !is_iterator_);
+          (may_be_product && close != at + 1) || (tokens_[close].is(">=") && !is_iterator_);
       if (!is_closed || may_be_comparison)
         return std::nullopt;
       result.open = at;
@@ -133,7 +134,7 @@ private:
     const Token &open = tokens_[stream.open];
     const Token &close = tokens_[stream.close];
     size_t rank = tokens_.slice(stream.open + 1, stream.close).split_at_commas().size();
-    if (rank == 0 || is_parameter_ ||
+    if (rank == 0 || is_parameter_ || tokens_[stream.first].is("(") ||
         qualifiers_.find(0, {"extern", "typedef"}) < qualifiers_.size())
       return edits_.replace(open, close, "");
     if (stream.is_array)

@@ -1,6 +1,7 @@
 #include "front/literals.h"
 #include "sema/checker.h"
 
+#include <climits>
 #include <cmath>
 
 namespace rebrook::translator {
@@ -198,6 +199,17 @@ void Checker::subscript(ExprPtr &expr) {
   if (!base.is_numeric() && base.kind != Type::array)
     return fail(expr, Problem::subscript, "a ", base.name(), " takes no subscript");
 
+  if (ExprPtr &subscript = expr->operands[1];
+      index.base == Base::u32 && fold_integer(*subscript).value_or(INT_MAX) >= INT_MAX) {
+    // As an int, a large one would clamp to the wrong end.
+    ExprPtr limit = make_expr(Expr::number, subscript->location, {});
+    limit->text = "0x7fffffffu";
+    number(limit, false);
+    convert(subscript, limit->type);
+    subscript = make_expr(Expr::intrinsic, expr->location, Type::of(Base::u32),
+                          std::move(subscript), std::move(limit));
+    subscript->name = "min";
+  }
   convert(expr->operands[1], Type::of(Base::i32));
   const auto known = fold_integer((*expr)[1]);
   const long long length = base.is_numeric() ? base.width : base.length;

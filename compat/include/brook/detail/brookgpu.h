@@ -3,6 +3,7 @@
 #define BROOK_DETAIL_BROOKGPU_H
 
 #include "brook/detail/hook_types.h"
+#include "brook/detail/host_math.h"
 #include "brook/detail/stream.h"
 
 // Programs rely on getting these.
@@ -113,7 +114,13 @@ using brook::__BRTNONE;
 
 inline void streamSwap(brook::stream &a, brook::stream &b) { a.swap(b); }
 /// The extents of the whole stream, x the last axis, and 0 for the axes that it lacks.
-BROOK_API brook_float4 streamSize(const brook::stream &s);
+inline float4 streamSize(const brook::stream &s) {
+  float4 size;
+  const unsigned int rank = s->getDimension();
+  for (unsigned int axis = 0; axis < rank; ++axis)
+    static_cast<float *>(size)[axis] = float(s->getExtents()[rank - 1 - axis]);
+  return size;
+}
 BROOK_API void streamPrint(brook::StreamInterface *s, bool flatten = false);
 
 /// The older interface to masks and queries. Kernels write only where the mask stream is not 0.

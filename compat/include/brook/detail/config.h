@@ -2,6 +2,7 @@
 #ifndef BROOK_DETAIL_CONFIG_H
 #define BROOK_DETAIL_CONFIG_H
 
+// No exported function mentions a vector type, since those have other names under nvcc.
 #define BROOK_API __attribute__((visibility("default")))
 
 typedef long long brint64;

@@ -33,8 +33,8 @@ private:
 } // namespace brook
 
 typedef brook::detail::HookVector<float, 1> __BrtFloat1;
-typedef brook::detail::HookVector<brook_float2, 2> __BrtFloat2;
-typedef brook::detail::HookVector<brook_float3, 3> __BrtFloat3;
-typedef brook::detail::HookVector<brook_float4, 4> __BrtFloat4;
+typedef brook::detail::HookVector<float2, 2> __BrtFloat2;
+typedef brook::detail::HookVector<float3, 3> __BrtFloat3;
+typedef brook::detail::HookVector<float4, 4> __BrtFloat4;
 
 #endif

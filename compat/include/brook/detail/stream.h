@@ -126,9 +126,9 @@ public:
   stream domain(int64 start, int64 end) const;
   /// Takes arrays of unsigned int. A template, so that a literal 0 is not taken for a pointer.
   template <class T, class U> stream domain(T *start, U *end) const { return box(start, end); }
-  stream domain(const brook_int2 &start, const brook_int2 &end) const;
-  stream domain(const brook_int3 &start, const brook_int3 &end) const;
-  stream domain(const brook_int4 &start, const brook_int4 &end) const;
+  stream domain(const int2 &start, const int2 &end) const { return box(start, end, 2); }
+  stream domain(const int3 &start, const int3 &end) const { return box(start, end, 3); }
+  stream domain(const int4 &start, const int4 &end) const { return box(start, end, 4); }
   /// The same data, as an output for which only `threads` elements run.
   stream execDomain(int threads) const;
 
@@ -140,6 +140,7 @@ public:
   Device *getDevices(unsigned int *count) const;
 
 private:
+  stream box(const int *start, const int *end, int rank) const;
   stream box(const unsigned int *start, const unsigned int *end) const;
 
   StreamInterface *handle_;

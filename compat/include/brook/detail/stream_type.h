@@ -12,16 +12,16 @@
   f(__BRT##NAME, scalar, #name) f(__BRT##NAME##2, prefix##2, #name "2")                            \
   f(__BRT##NAME##3, prefix##3, #name "3") f(__BRT##NAME##4, prefix##4, #name "4")
 #define BROOK_FOR_STREAM_TYPES(f)                                                                  \
-  BROOK_FOUR_WIDTHS(f, FLOAT, float, brook_float, float)                                           \
+  BROOK_FOUR_WIDTHS(f, FLOAT, float, float, float)                                           \
   BROOK_FOUR_WIDTHS(f, FIXED, detail::fixed, detail::fixed, fixed)                                 \
   BROOK_FOUR_WIDTHS(f, SHORTFIXED, detail::shortfixed, detail::shortfixed, shortfixed)             \
-  BROOK_FOUR_WIDTHS(f, DOUBLE, double, brook_double, double)                                       \
-  BROOK_FOUR_WIDTHS(f, INT, int, brook_int, int)                                                   \
-  BROOK_FOUR_WIDTHS(f, UINT, uint, brook_uint, uint)                                               \
-  BROOK_FOUR_WIDTHS(f, SHORT, short, brook_short, short)                                           \
-  BROOK_FOUR_WIDTHS(f, USHORT, ushort, brook_ushort, ushort)                                       \
-  BROOK_FOUR_WIDTHS(f, CHAR, char, brook_char, char)                                               \
-  BROOK_FOUR_WIDTHS(f, UCHAR, uchar, brook_uchar, uchar)
+  BROOK_FOUR_WIDTHS(f, DOUBLE, double, double, double)                                       \
+  BROOK_FOUR_WIDTHS(f, INT, int, int, int)                                                   \
+  BROOK_FOUR_WIDTHS(f, UINT, uint, uint, uint)                                               \
+  BROOK_FOUR_WIDTHS(f, SHORT, short, short, short)                                           \
+  BROOK_FOUR_WIDTHS(f, USHORT, ushort, ushort, ushort)                                       \
+  BROOK_FOUR_WIDTHS(f, CHAR, char, char, char)                                               \
+  BROOK_FOUR_WIDTHS(f, UCHAR, uchar, uchar, uchar)
 // clang-format on
 
 namespace brook {

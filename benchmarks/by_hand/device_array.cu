@@ -1,0 +1,34 @@
+#include "by_hand/device_array.h"
+
+#include <stdexcept>
+
+namespace by_hand {
+
+void check(int status) {
+  if (status != cudaSuccess)
+    throw std::runtime_error(cudaGetErrorString(cudaError_t(status)));
+}
+
+void finish() {
+  check(cudaGetLastError());
+  check(cudaStreamSynchronize(nullptr));
+}
+
+DeviceArray::DeviceArray(size_t count) : count_(count) {
+  void *memory = nullptr;
+  check(cudaMalloc(&memory, count * sizeof(float)));
+  data_.reset(memory, cudaFree);
+  check(cudaMemset(memory, 0, count * sizeof(float)));
+}
+
+DeviceArray::DeviceArray(const std::vector<float> &values) : DeviceArray(values.size()) {
+  check(cudaMemcpy(data(), values.data(), count_ * sizeof(float), cudaMemcpyHostToDevice));
+}
+
+std::vector<float> DeviceArray::download() const {
+  std::vector<float> values(count_);
+  check(cudaMemcpy(values.data(), data(), count_ * sizeof(float), cudaMemcpyDeviceToHost));
+  return values;
+}
+
+} // namespace by_hand

@@ -1,0 +1,141 @@
+#include "harness.h"
+
+#include <benchmark/benchmark.h>
+
+#include <deque>
+#include <map>
+#include <optional>
+
+namespace rebrook::benchmarks {
+namespace {
+
+struct Entry {
+  std::string name;
+  std::string baseline;
+  double target;
+  std::function<Workload()> make;
+  double bytes = 0;
+};
+
+std::deque<Entry> &entries() {
+  static std::deque<Entry> all;
+  return all;
+}
+
+/// Only one is kept, since each may take gigabytes.
+const Workload &workload_of(Entry &entry) {
+  static const Entry *owner = nullptr;
+  static std::optional<Workload> current;
+  if (owner != &entry) {
+    current.reset();
+    current = entry.make();
+    owner = &entry;
+    entry.bytes = current->bytes;
+    current->brook();
+    current->baseline();
+    current->check();
+  }
+  return *current;
+}
+
+void register_side(Entry &entry, const char *side, std::function<void()> Workload::*run) {
+  constexpr int repetitions = 7;
+  constexpr double seconds = 0.03;
+  benchmark::RegisterBenchmark((entry.name + side).c_str(),
+                               [&entry, run](benchmark::State &state) {
+                                 const auto &work = workload_of(entry).*run;
+                                 for ([[maybe_unused]] auto _ : state)
+                                   work();
+                               })
+      ->UseRealTime()
+      ->Unit(benchmark::kMicrosecond)
+      ->MinTime(seconds)
+      ->Repetitions(repetitions);
+}
+
+class RatioReporter : public benchmark::BenchmarkReporter {
+public:
+  bool ReportContext(const Context &) override {
+    const char *device = "";
+    brook::initialize(nullptr, nullptr, &device, 0);
+    std::printf("On %s, medians:\n\n| Work | Baseline | Brook, us | Baseline, us | Brook, GB/s | "
+                "Speed ratio | Target |\n"
+                "|---|---|--:|--:|--:|--:|--:|\n",
+                device);
+    return true;
+  }
+
+  void ReportRuns(const std::vector<Run> &runs) override {
+    for (const Run &run : runs)
+      if (run.aggregate_name == "median")
+        medians_[run.run_name.function_name] = run.GetAdjustedRealTime();
+  }
+
+  void Finalize() override {
+    for (const Entry &entry : entries()) {
+      const double brook = medians_[entry.name + "/brook"];
+      const double baseline = medians_[entry.name + "/baseline"];
+      if (brook == 0 || baseline == 0)
+        continue;
+      const std::string rate =
+          entry.bytes != 0 ? std::to_string(long(entry.bytes / brook / 1e3)) : "";
+      std::printf("| %s | %s | %.1f | %.1f | %s | %.3f | %.2f |\n", entry.name.c_str(),
+                  entry.baseline.c_str(), brook, baseline, rate.c_str(), baseline / brook,
+                  entry.target);
+    }
+  }
+
+private:
+  std::map<std::string, double> medians_;
+};
+
+} // namespace
+
+Comparison::Comparison(const std::string &name, const std::string &baseline, double target,
+                       std::function<Workload()> make) {
+  Entry &entry = entries().emplace_back(Entry{name, baseline, target, std::move(make)});
+  register_side(entry, "/brook", &Workload::brook);
+  register_side(entry, "/baseline", &Workload::baseline);
+}
+
+Floats random_floats(size_t count, unsigned seed) {
+  Floats values(count);
+  for (size_t i = 0; i < count; ++i) {
+    unsigned mixed = (unsigned(i) + seed * 0x9e3779b9U) * 0x85ebca6bU;
+    mixed = (mixed ^ mixed >> 15) * 0xc2b2ae35U;
+    values[i] = float(int((mixed ^ mixed >> 13) >> 8)) * 0x1p-24F - 0.5F;
+  }
+  return values;
+}
+
+Floats contents(const brook::stream &stream) {
+  Floats values(size_t(stream->getTotalSize()) * stream->getElementSize() / sizeof(float));
+  stream.write(values.data());
+  return values;
+}
+
+void require_close(const Floats &brook, const Floats &baseline, double tolerance) {
+  double error = 0;
+  double norm = 0;
+  for (size_t i = 0; i < std::min(brook.size(), baseline.size()); ++i) {
+    error += double(brook[i] - baseline[i]) * (brook[i] - baseline[i]);
+    norm += double(baseline[i]) * baseline[i];
+  }
+  if (brook.size() != baseline.size() || !(norm > 0) || !(error <= tolerance * tolerance * norm))
+    throw std::runtime_error("the results differ, by a relative " +
+                             std::to_string(std::sqrt(error / norm)));
+}
+
+} // namespace rebrook::benchmarks
+
+int main(int argc, char **argv) try {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv))
+    return 2;
+  rebrook::benchmarks::RatioReporter reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter);
+  return 0;
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "benchmark: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,43 @@
+// Each comparison runs one piece of work in Brook and by hand, checks that the results agree, and
+// is reported as a ratio of speeds.
+#pragma once
+
+#include <brook/brook.hpp>
+
+#include <functional>
+
+namespace rebrook::benchmarks {
+
+using Floats = std::vector<float>;
+
+struct Workload {
+  /// Both return when their work is done.
+  std::function<void()> brook;
+  std::function<void()> baseline;
+  /// Called after one run of each. Throws if the results differ.
+  std::function<void()> check;
+  /// Moved by one run, or 0 where that is not the limit.
+  double bytes = 0;
+};
+
+/// Registers a comparison. The workload is only made if it is run.
+struct Comparison {
+  Comparison(const std::string &name, const std::string &baseline, double target,
+             std::function<Workload()> make);
+};
+
+/// From -0.5 to 0.5.
+Floats random_floats(size_t count, unsigned seed);
+
+template <class T, class... Extents>
+brook::stream filled(const Floats &values, Extents... extents) {
+  const brook::stream stream = brook::stream::create<T>(extents...);
+  stream.read(values.data());
+  return stream;
+}
+Floats contents(const brook::stream &stream);
+
+/// Throws unless the difference's norm is within `tolerance` of the baseline's.
+void require_close(const Floats &brook, const Floats &baseline, double tolerance);
+
+} // namespace rebrook::benchmarks

@@ -1,0 +1,31 @@
+// Scalar helpers of BrookGPU's CPU back end, which host code also calls.
+#ifndef BROOK_DETAIL_HOST_MATH_H
+#define BROOK_DETAIL_HOST_MATH_H
+
+#include <math.h>
+#include <string.h>
+
+namespace brook {
+namespace detail {
+/// Infinity gives 0, finite numbers less, and NaNs more. By its bits, which -ffast-math leaves be.
+inline long long beyond_infinity(double x) {
+  long long bits = 0;
+  memcpy(&bits, &x, sizeof bits);
+  return (bits & 0x7fffffffffffffffLL) - 0x7ff0000000000000LL;
+}
+} // namespace detail
+} // namespace brook
+
+inline float finite_float(double x) { return brook::detail::beyond_infinity(x) < 0 ? 1 : 0; }
+inline float isinf_float(double x) { return brook::detail::beyond_infinity(x) == 0 ? 1 : 0; }
+inline float isnan_float(double x) { return brook::detail::beyond_infinity(x) > 0 ? 1 : 0; }
+
+template <class T> T clamp_float(T x, T low, T high) { return x > high ? high : x < low ? low : x; }
+template <class T> T saturate_float(T x) { return clamp_float(x, T(0), T(1)); }
+template <class T> T sign_float(T x) { return T(int(x > 0) - int(x < 0)); }
+template <class T> T round_float(T x) { return T(round(x)); }
+template <class T> T frac_float(T x) { return x - T(floor(x)); }
+template <class T> T rsqrt_float(T x) { return T(1) / T(sqrt(x)); }
+template <class T> T lerp_float(T a, T b, T t) { return a + t * (b - a); }
+
+#endif

@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+find_library(REBROOK_MPFR mpfr)
+if(REBROOK_MPFR)
+  add_subdirectory(math)
+else()
+  message(STATUS "Rebrook: the math tests need MPFR, and are left out")
+endif()
+if(REBROOK_TRANSLATOR OR REBROOK_HAVE_CUDA)
+  add_subdirectory(runtime)
+endif()
+if(NOT REBROOK_TRANSLATOR)
+  return()
+endif()
+
+add_subdirectory(plugin)
+add_subdirectory(translator)
+add_test(NAME corpus COMMAND rebrook test "${PROJECT_SOURCE_DIR}/testdata")
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
+file(GLOB suites CONFIGURE_DEPENDS tools/test_*.py)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM name)
+  add_test(NAME tools.${name} COMMAND Python::Interpreter -B "${suite}" -v)
+  set_tests_properties(tools.${name} PROPERTIES ENVIRONMENT
+    "REBROOK_PREFIX=${REBROOK_PREFIX};REBROOK_NVCC=$<$<BOOL:${REBROOK_HAVE_CUDA}>:${CUDAToolkit_NVCC_EXECUTABLE}>")
+endforeach()

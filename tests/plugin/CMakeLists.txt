@@ -1,0 +1,35 @@
+# With a sanitizer, the runtime is built once more, instrumented.
+function(add_plugin_test name)
+  add_executable(${name}_host host.cpp)
+  add_library(${name} MODULE)
+  rebrook_add_sources(${name} plugin.br)
+  if(ARGN)
+    add_library(${name}_brook SHARED)
+    foreach(part rebrook_runtime rebrook_compat)
+      get_target_property(sources ${part} SOURCES)
+      get_target_property(folder ${part} SOURCE_DIR)
+      list(FILTER sources EXCLUDE REGEX "^src/cuda/")
+      list(TRANSFORM sources PREPEND "${folder}/")
+      target_sources(${name}_brook PRIVATE ${sources})
+      target_include_directories(${name}_brook PUBLIC $<TARGET_PROPERTY:${part},INCLUDE_DIRECTORIES>)
+    endforeach()
+    target_sources(${name}_brook PRIVATE "${PROJECT_SOURCE_DIR}/runtime/src/cuda/no_cards.cpp")
+    target_compile_options(${name}_brook PUBLIC ${ARGN} -O1 -g1)
+    target_link_options(${name}_brook PUBLIC ${ARGN} PRIVATE -Wl,-z,nodelete)
+    set_target_properties(${name}_brook PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    set_target_properties(${name} PROPERTIES LINK_LIBRARIES ${name}_brook)
+    set_target_properties(${name}_host PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_compile_options(${name}_host PRIVATE ${ARGN})
+    target_link_options(${name}_host PRIVATE ${ARGN})
+  endif()
+  # GCC 12's sanitizers cannot start under the address randomization of newer kernels.
+  add_test(NAME ${name} COMMAND setarch -R $<TARGET_FILE:${name}_host> $<TARGET_FILE:${name}>)
+  set_tests_properties(${name} PROPERTIES
+    PASS_REGULAR_EXPRESSION
+      "0 wrong\nunloading: 200000\n0 wrong\nunloading: 200000\n0 wrong\nleaving main\nunloading: 200000\n"
+    FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error")
+endfunction()
+
+add_plugin_test(plugin)
+add_plugin_test(plugin_address -fsanitize=address,undefined)
+add_plugin_test(plugin_thread -fsanitize=thread)

@@ -1,0 +1,14 @@
+add_executable(runtime_tests gpu_test.cpp map_test.cpp reduction_test.cpp support.cpp)
+target_link_libraries(runtime_tests PRIVATE Rebrook::brook GTest::gmock GTest::gtest_main)
+# The plain loops are the judge, so they must round as written.
+target_compile_options(runtime_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+
+if(REBROOK_TRANSLATOR)
+  rebrook_add_sources(runtime_tests kernels.br)
+  rebrook_add_sources(runtime_tests textures.br OPTIONS --gather texture)
+else()
+  # A GPU node without Clang builds the translations that are kept here.
+  target_sources(runtime_tests PRIVATE translated/kernels.cu translated/textures.cu)
+  target_compile_definitions(runtime_tests PRIVATE BROOK_CUDA_NAMES)
+endif()
+gtest_discover_tests(runtime_tests DISCOVERY_MODE PRE_TEST)

@@ -1,0 +1,93 @@
+// The GPU against the CPU reference, and sizes that only a GPU machine has room for.
+#include "support.h"
+
+#include <numeric>
+
+namespace rebrook::testing {
+namespace {
+
+using Gpu = OnGpu;
+
+/// Runs `work` on both back ends, and compares what it returns.
+template <class Work>::testing::AssertionResult back_ends_agree(Work work) {
+  brsetruntime("cpu");
+  const Bits reference = work();
+  brsetruntime("cuda");
+  return same_bits(work(), reference);
+}
+
+TEST_F(Gpu, AgreesWithTheCpuOnAwkwardFloats) {
+  for (const Extents &shape : test_shapes()) {
+    EXPECT_TRUE(back_ends_agree([&] {
+      const auto simple = make_stream<float3>(shape);
+      const auto library = make_stream<float2>(shape);
+      mixture(make_stream<float3>(shape, awkward_floats(3 * count(shape), 1)),
+              make_stream<float>(shape, awkward_floats(count(shape), 2)), simple, library);
+      Bits all = contents(simple);
+      std::ranges::copy(contents(library), std::back_inserter(all));
+      return all;
+    })) << ::testing::PrintToString(shape);
+  }
+}
+
+TEST_F(Gpu, CallsTakeStreamsOfAnotherDevice) {
+  const Bits values = awkward_floats(1001, 3);
+  const auto on_gpu = make_stream<float>({1001}, values);
+  brsetruntime("cpu");
+  const auto on_cpu = make_stream<float>({1001});
+  copy(on_gpu, on_cpu);
+  EXPECT_TRUE(on_cpu->isCPU() && !on_gpu->isCPU());
+  EXPECT_TRUE(same_bits(contents(on_cpu), values));
+}
+
+TEST_F(Gpu, EveryFloatSurvivesTransfersCopiesAndBothGathers) {
+  constexpr unsigned part = 1U << 28;
+  Bits patterns(part);
+  Bits back(part);
+  const auto source = make_stream<float>({part});
+  for (uint64_t first = 0; first < uint64_t(1) << 32; first += part) {
+    std::iota(patterns.begin(), patterns.end(), uint32_t(first));
+    source.read(patterns.data());
+    for (const auto kernel : {&copy, &loadGather, &textureGather}) {
+      const auto target = make_stream<float>({part});
+      kernel(source, target);
+      target.write(back.data());
+      ASSERT_TRUE(same_bits(back, patterns));
+    }
+  }
+}
+
+TEST_F(Gpu, AgreesWithTheCpuBeyondTwoToThe31Elements) {
+  // Not a power of two, so that a position that wrapped around would read other values.
+  const Bits awkward = awkward_floats(1000003, 4);
+  const Bits ordinary = ordinary_floats(1000003, 5);
+  const auto tiled = [](const Extents &shape, const Bits &tile) {
+    Bits all;
+    all.reserve(count(shape));
+    while (all.size() < count(shape))
+      all.insert(all.end(), tile.begin(),
+                 tile.begin() + ptrdiff_t(std::min(tile.size(), count(shape) - all.size())));
+    return make_stream<float>(shape, all);
+  };
+  EXPECT_TRUE(back_ends_agree([&] {
+    const auto row = tiled({(1U << 31) + 5}, awkward);
+    loadGather(row, row);
+    saxpy(3.0F, row, row, row);
+    saxpy(0.5F, row, make_stream<float>({1000003}, ordinary), row);
+    return contents(row);
+  }));
+  EXPECT_TRUE(back_ends_agree([&] {
+    const auto grid = tiled({524309, 4099}, ordinary);
+    neighbours(grid, grid);
+    const auto columns = make_stream<float>({1, 4099});
+    add(grid, columns);
+    float total = 0;
+    add(grid, total);
+    Bits sums = contents(columns);
+    sums.push_back(stored(total));
+    return sums;
+  }));
+}
+
+} // namespace
+} // namespace rebrook::testing

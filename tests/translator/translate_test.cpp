@@ -1,0 +1,172 @@
+#include "translate.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace rebrook::translator {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+Translation to_cuda(const std::string &text) {
+  return translate({"test.br", text, Product::cuda, {}, "test"});
+}
+
+std::string messages(const Translation &translation) {
+  std::string text;
+  for (const Diagnostic &diagnostic : translation.diagnostics)
+    text += diagnostic.render();
+  return text;
+}
+
+/// The code has one diagnostic, of this name, where its `@` is.
+::testing::AssertionResult reports(std::string code, std::string_view name) {
+  const size_t mark = code.find('@');
+  const size_t line = 1 + std::count(code.begin(), code.begin() + ptrdiff_t(mark), '\n');
+  const size_t column = mark - code.rfind('\n', mark);
+  const Translation result = to_cuda(code.erase(mark, 1));
+  if (result.diagnostics.size() == 1 && result.diagnostics[0].name() == name &&
+      result.diagnostics[0].place.line == line && result.diagnostics[0].place.column == column)
+    return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure() << code << "\n" << messages(result);
+}
+
+std::string in_kernel(const std::string &body) {
+  return "kernel void k(float4 v<>, float g[][], out float o<>) {\n" + body + "\n}\n";
+}
+
+TEST(Diagnostics, PointAtTheAuthorsTextAndCauseNoOthers) {
+  EXPECT_TRUE(reports(in_kernel("o = @missing * v.x + 1;"), "undeclared-name"));
+  EXPECT_TRUE(reports(in_kernel("@Unknown u; u.a = 1; o = u.b;"), "undeclared-name"));
+  EXPECT_TRUE(reports(in_kernel("o = @nothing(v).x + 1;"), "undeclared-name"));
+  EXPECT_TRUE(reports(in_kernel("o = indexof o.@xq;"), "swizzle"));
+  EXPECT_TRUE(reports(in_kernel("float4 t; t.@xx = 1;"), "swizzle"));
+  EXPECT_TRUE(reports(in_kernel("@v.x++;"), "read-only"));
+  EXPECT_TRUE(reports(in_kernel("const float c = 1; @c = 2;"), "read-only"));
+  EXPECT_TRUE(reports(in_kernel("float new; float @new;"), "redefinition"));
+  EXPECT_TRUE(reports(in_kernel("o = 1@ o = 2;"), "syntax"));
+  EXPECT_TRUE(reports(in_kernel("o = @1.2.3;"), "syntax"));
+  EXPECT_TRUE(reports(in_kernel("@printf(\"%s\", o);"), "arguments"));
+  EXPECT_TRUE(reports(in_kernel("float @a[100000];"), "limit"));
+  EXPECT_TRUE(reports("#define BAD(x) x.q\n" + in_kernel("o = @BAD(v);"), "swizzle"));
+  EXPECT_TRUE(
+      reports("kernel float a(float x) { return b(x); }\nkernel float b(float x) { return @a(x); }",
+              "recursion"));
+  EXPECT_TRUE(reports("void f() { float s@<3> = 0; }", "stream-declaration"));
+}
+
+TEST(Diagnostics, AreSilentOnCorrectCode) {
+  EXPECT_EQ(
+      messages(to_cuda("#include \"absent.h\"\n" +
+                       in_kernel("int i = v.x; o = (float)(i / 2) + g[v] + v;") +
+                       "reduce void r(float a<>, float c, reduce float s<>) { s += a + c; }")),
+      "");
+}
+
+TEST(Diagnostics, NameAMissingHeaderAsALikelyCause) {
+  EXPECT_THAT(messages(to_cuda("#include \"sizes.h\"\n" + in_kernel("o = WIDTH;"))),
+              AllOf(HasSubstr("test.br:3:5: error:"), HasSubstr("'sizes.h' with -I")));
+}
+
+TEST(Diagnostics, SuggestANameThatIsClose) {
+  EXPECT_THAT(messages(to_cuda(in_kernel("float offset = 1; o = offsett;"))),
+              HasSubstr("did you mean 'offset'?"));
+}
+
+TEST(Diagnostics, LeaveNoOutput) {
+  const Translation result = to_cuda(in_kernel("o = missing;"));
+  EXPECT_FALSE(result.succeeded);
+  EXPECT_EQ(result.source + result.header, "");
+}
+
+TEST(Output, KeepsNamesCommentsAndNamedConstants) {
+  const std::string code = to_cuda("#define GAIN 2.5\n"
+                                   "// Makes it louder.\n"
+                                   "kernel void amplify(float signal<>, out float louder<>) {\n"
+                                   "  /* first */\n"
+                                   "  float scaled = signal * GAIN; // second\n"
+                                   "\n"
+                                   "  louder = (scaled + 1) / 2;\n"
+                                   "}\n")
+                               .source;
+  EXPECT_THAT(code, HasSubstr("constexpr float GAIN = 2.5f;\n\n"
+                              "// Makes it louder.\n"
+                              "REBROOK_INLINE void amplify(float1 signal, float1 &louder) {\n"
+                              "  /* first */\n"
+                              "  float1 scaled = signal * GAIN; // second\n"
+                              "\n"
+                              "  louder = (scaled + 1.0f) / 2.0f;\n"
+                              "}\n"));
+}
+
+TEST(Output, JudgesEachOutputAsMovedOrComputed) {
+  EXPECT_THAT(to_cuda("kernel float same(float x) { return x; }\n"
+                      "kernel void k(float a<>, out float b<>, out float c<>) {\n"
+                      "  float t = a; b = a > 1 ? same(t) : -1; t *= 2; c = same(t); }")
+                  .source,
+              HasSubstr("Output<float1, moved>, Output<float1, computed>"));
+  EXPECT_THAT(to_cuda(in_kernel("float t = 0; for (;;) { o = t; t = -v.x; }")).source,
+              HasSubstr("computed"));
+}
+
+TEST(Output, TurnsASkippedKernelIntoAnError) {
+  EXPECT_THAT(
+      to_cuda("#ifdef WITH_BLUR\nkernel void blur(out float o<>) { o = 1; }\n#endif\n").source,
+      AllOf(HasSubstr("#error \"kernel 'blur' was skipped"), HasSubstr("-D WITH_BLUR"),
+            Not(HasSubstr("o<>"))));
+}
+
+TEST(Output, IsTheSameHoweverTheFileWasSaved) {
+  const std::string clean =
+      "// note\n" + in_kernel("o = v.x; // why") + "int main() { float s<3>; }\n";
+  std::string windows = "\xEF\xBB\xBF";
+  for (const char c : clean)
+    windows += c == '\n' ? "\r\n" : std::string(1, c);
+  EXPECT_EQ(to_cuda(windows).source, to_cuda(clean).source);
+}
+
+TEST(BadInput, DeepNestingIsRefused) {
+  EXPECT_THAT(messages(to_cuda(
+                  in_kernel("o = " + std::string(5000, '(') + "1" + std::string(5000, ')') + ";"))),
+              HasSubstr("[limit]"));
+  std::string sum = "o = o";
+  for (int i = 0; i < 5000; ++i)
+    sum += " + o";
+  EXPECT_THAT(messages(to_cuda(in_kernel(sum + ";"))), HasSubstr("[limit]"));
+  EXPECT_THAT(messages(to_cuda(std::string("\0ELF", 4))), HasSubstr("not text"));
+}
+
+TEST(BadInput, DamagedFilesGiveOutputOrErrorsButNeverBoth) {
+  const std::string whole =
+      "#define N 4\ntypedef struct T { float3 p; int n[2]; } S;\nenum { A, B };\nconst float c = "
+      "1;\n"
+      "void __f_cpu_inner(float x) {}\nkernel float h(S s, out float2 r<>) { r.yx = s.p.xy; return "
+      "s.n[B]; }\n"
+      "Attribute[GroupSize(N)] kernel void k(S s<>, iter float i<>, float g[2][2], out float4 o[]) "
+      "{\n"
+      "  shared float m[N]; float2 t = {c, 1}; f(h(s, t));\n"
+      "  switch (s.n[0]) { case A: m[0] = g[t] ? indexof s.x : i; default: o[1].zw += t; } }\n"
+      "reduce void r(float a<>, reduce float b<>) { for (int j = 0; j < N; j++) b = max(b, a); }\n"
+      "main() { float x, s<N, 2>; iter float i<2> = iter(0, 1); r(s, x); streamGatherOp(s, s, s, "
+      "r); }\n";
+  ASSERT_TRUE(to_cuda(whole).succeeded) << messages(to_cuda(whole));
+  std::mt19937 random(1);
+  for (int round = 0; round < 600; ++round) {
+    std::string damaged = whole;
+    const size_t at = random() % whole.size();
+    if (round % 3 == 0)
+      damaged.resize(at);
+    else
+      damaged.replace(at, random() % 8,
+                      whole.substr(random() % whole.size(), round % 3 == 1 ? 0 : random() % 12));
+    const Translation result = to_cuda(damaged);
+    EXPECT_EQ(result.source.empty(), messages(result).find(": error: ") != std::string::npos)
+        << damaged;
+  }
+}
+
+} // namespace
+} // namespace rebrook::translator
