@@ -9,6 +9,9 @@ from brookdiff.runner import Failure, Runner, parse_report
 
 REPORT = """\
 FAIL c: it does not build
+c.br:1:9: warning: widened
+  o = w;
+      ^
 c.br:1:34: error: line 9 differs
 
 SKIP cuda: there is no usable GPU
@@ -30,6 +33,10 @@ class Blame(unittest.TestCase):
         found = {name: (each.builds, each.line) for name, each in FAILURES.items()}
         self.assertEqual(found, {"c": (False, None), "b": (True, 3)})
         self.assertEqual(parse_report(REPORT).skipped, ["SKIP cuda: there is no usable GPU"])
+
+    def test_the_summary_keeps_errors_and_drops_warnings(self) -> None:
+        expected = ["FAIL c: it does not build", "c.br:1:34: error: line 9 differs"]
+        self.assertEqual(FAILURES["c"].summary.splitlines(), expected)
 
     def test_a_line_names_its_kernel_and_a_refusal_is_bisected(self) -> None:
         entries = [Entry(f"k{n}", *random_case(1, n, fused=False)) for n in range(7)]

@@ -55,13 +55,13 @@ def _report(options: argparse.Namespace, entries: list[Entry], failure: Failure)
         return runner.culprit(batch, found) if found and found.builds == failure.builds else None
 
     entry = entries[runner.culprit(entries, failure)]
-    print(f"{failure.report}\nShrinking {entry.name} of seed {options.seed}...", flush=True)
+    print(f"{failure.summary}\nShrinking {entry.name} of seed {options.seed}...", flush=True)
     small = [shrink(entry, judge, options.shrink_seconds)]
     folder = options.failures or Path(tempfile.mkdtemp(prefix="rebrook-failure-"))
     path = folder / f"{options.fp}_{options.seed}_{entry.name}.br"
     if alone := runner.failure(small, in_full=True):
         write_program(path, small, in_full=True)
-        print(alone.report)
+        print(alone.summary)
     else:
         write_program(path, entries)
         print("It does not fail alone, so the whole file is kept.")

@@ -35,14 +35,16 @@ def _stand_ins(node: Expr) -> Iterator[Expr]:
 
 def _unwrapped(node: Node) -> Iterator[tree.Body]:
     match node:
+        case tree.Do() | tree.Declare():
+            effects = (n for n in node.walk() if isinstance(n, tree.Assign | tree.Step | tree.Call))
+            yield from ((tree.Do(each),) for each in effects)
         case tree.If(condition, yes, no):
             yield from (yes, no, (tree.Do(condition),))
         case tree.Loop(body=body) if not node.contains(tree.Jump):
             yield body
         case tree.Switch(_, arms):
             for arm in arms:
-                body = tuple(each for each in arm.body if not each.contains(tree.Jump))
-                yield body
+                yield tuple(each for each in arm.body if not each.contains(tree.Jump))
 
 
 def _edit_items(items: tuple[Any, ...], removable: bool) -> Iterator[tuple[Any, ...]]:

@@ -19,6 +19,12 @@ class Failure:
     report: str
 
     @property
+    def summary(self) -> str:
+        """The report's start, without the warnings that random code earns by the dozen."""
+        quiet = re.sub(r"\n.*: warning: .*(\n .*)*", "", self.report)
+        return "\n".join(quiet.splitlines()[:12])
+
+    @property
     def builds(self) -> bool:
         return "it does not build" not in self.report.partition("\n")[0]
 

@@ -20,11 +20,11 @@ Judge = Callable[[Sequence[Entry]], int | None]
 _BATCH = 16
 
 
-def _smaller(case: Case, candidates: Iterable[Case]) -> list[Case]:
+def _smaller(case: Case, candidates: Iterable[Case], most_saved: int) -> list[Case]:
     limit = size(case)
     sized = [(size(each), each) for each in dict.fromkeys(candidates)]
     sized.sort(key=lambda pair: pair[0])
-    return [each for measure, each in sized if measure < limit]
+    return [each for left, each in sized if left < limit and limit[0] - left[0] <= most_saved]
 
 
 def _first_failing(candidates: Sequence[Case], judge: Judge, deadline: float) -> Entry | None:
@@ -50,9 +50,12 @@ def shrink(entry: Entry, judge: Judge, seconds: float) -> Entry:
     while entry.case != before:
         before = entry.case
         for edit in (with_less_code, with_less_data):
+            most_saved = size(entry.case)[0]
             while time.monotonic() < deadline:
-                found = _first_failing(_smaller(entry.case, edit(entry.case)), judge, deadline)
-                if found is None:
+                candidates = _smaller(entry.case, edit(entry.case), most_saved)
+                if (found := _first_failing(candidates, judge, deadline)) is None:
                     break
+                # Greater cuts have just lost the failure, so they wait for the next pass.
+                most_saved = size(entry.case)[0] - size(found.case)[0]
                 entry = Entry(entry.name, found.case, found.expected)
     return entry
