@@ -19,7 +19,12 @@ add_library(rebrook_runtime OBJECT
   src/cpu/fibers.cpp
   src/cpu/map.cpp
   src/cpu/reduce.cpp
-  src/devices/selection.cpp)
+  src/devices/selection.cpp
+  src/inspect/checked_run.cpp
+  src/inspect/inspect.cpp
+  src/inspect/log.cpp
+  src/inspect/snapshot.cpp
+  src/inspect/verifier.cpp)
 target_include_directories(rebrook_runtime PUBLIC include src)
 target_link_libraries(rebrook_runtime PUBLIC rebrook_kernels Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(rebrook_runtime PROPERTIES

@@ -14,11 +14,18 @@ if(NOT REBROOK_TRANSLATOR)
   return()
 endif()
 
+add_subdirectory(inspect)
 add_subdirectory(plugin)
 add_subdirectory(translator)
 add_test(NAME corpus COMMAND rebrook test "${PROJECT_SOURCE_DIR}/testdata")
 
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
+add_test(NAME differential.self COMMAND Python::Interpreter -B -m unittest
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/differential")
+foreach(mode exact fused)
+  add_test(NAME differential.${mode} COMMAND Python::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/differential"
+    check --rebrook $<TARGET_FILE:rebrook> --seed 1 --kernels 100 --fp ${mode})
+endforeach()
 file(GLOB suites CONFIGURE_DEPENDS tools/test_*.py)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)

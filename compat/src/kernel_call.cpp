@@ -1,6 +1,7 @@
 // From a generated entry point to the runtime's call, and from its errors back to the streams.
 #include "brook/detail/generated.h"
 #include "handle.h"
+#include "inspect/inspect.h"
 #include "masks.h"
 
 #include <algorithm>
@@ -117,7 +118,7 @@ void detail::call(const KernelInfo &kernel, std::initializer_list<Argument> argu
 
   pass_errors_on(kernel, arguments.begin());
   try {
-    rt::call_kernel(kernel, bound, options);
+    rt::inspect::call(kernel, bound, options);
   } catch (const rt::Error &error) {
     if (record(kernel, arguments, error.what()))
       return;

@@ -3,6 +3,7 @@
 #include "devices.h"
 #include "devices/selection.h"
 #include "handle.h"
+#include "inspect/inspect.h"
 #include "stream_types.h"
 
 #include <algorithm>
@@ -129,13 +130,13 @@ StreamInterface *stream::operator->() const { return &Handle::require(handle_); 
 
 void stream::read(const void *data, const char *) const {
   transfer(Handle::require(handle_), data, BR_ERROR_READ,
-           [&](const runtime::Stream &s) { s.read(data); });
+           [&](const runtime::Stream &s) { runtime::inspect::read(s, data); });
 }
 
 void stream::write(void *data, const char *flags) const {
   const bool is_async = flags != nullptr && std::strstr(flags, "async") != nullptr;
   transfer(Handle::require(handle_), data, BR_ERROR_WRITE,
-           [&](const runtime::Stream &s) { is_async ? s.start_write(data) : s.write(data); });
+           [&](const runtime::Stream &s) { runtime::inspect::write(s, data, is_async); });
 }
 
 void stream::assign(stream source) const { // NOLINT(performance-unnecessary-value-param)

@@ -10,6 +10,7 @@ void total(::brook::stream v, float3 &sum);
 
 struct Owner {
   brook::stream member;
+  Owner() { brook::runtime(); }
   ~Owner() {
     float3 sum;
     total(member, sum);

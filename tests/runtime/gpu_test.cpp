@@ -57,33 +57,40 @@ TEST_F(Gpu, EveryFloatSurvivesTransfersCopiesAndBothGathers) {
   }
 }
 
-TEST_F(Gpu, AgreesWithTheCpuBeyondTwoToThe31Elements) {
-  // Not a power of two, so that a position that wrapped around would read other values.
-  const Bits awkward = awkward_floats(1000003, 4);
-  const Bits ordinary = ordinary_floats(1000003, 5);
-  const auto tiled = [](const Extents &shape, const Bits &tile) {
-    Bits all;
-    all.reserve(count(shape));
-    while (all.size() < count(shape))
-      all.insert(all.end(), tile.begin(),
-                 tile.begin() + ptrdiff_t(std::min(tile.size(), count(shape) - all.size())));
-    return make_stream<float>(shape, all);
-  };
-  EXPECT_TRUE(back_ends_agree([&] {
-    const auto row = tiled({(1U << 31) + 5}, awkward);
+TEST_F(Gpu, AgreesWithTheCpuOnARowOfMoreThanTwoToThe31) {
+  constexpr int64_t length = (int64_t(1) << 31) + 5;
+  const auto compute = [](const char *backend) {
+    brsetruntime(backend);
+    const auto row = brook::stream::create<float>(length);
+    saxpy(0.5F, make_stream<float>({1000003}, awkward_floats(1000003, 4)),
+          make_stream<float>({30000001}, ordinary_floats(30000001, 5)), row);
     loadGather(row, row);
     saxpy(3.0F, row, row, row);
-    saxpy(0.5F, row, make_stream<float>({1000003}, ordinary), row);
-    return contents(row);
-  }));
-  EXPECT_TRUE(back_ends_agree([&] {
-    const auto grid = tiled({524309, 4099}, ordinary);
+    return row;
+  };
+  const brook::stream reference = compute("cpu");
+  const brook::stream row = compute("cuda");
+  constexpr int64_t part = 1 << 26;
+  Bits expected(part);
+  Bits actual(part);
+  for (int64_t start = 0; start < length; start += part) {
+    reference.domain(start, std::min(length, start + part)).write(expected.data());
+    row.domain(start, std::min(length, start + part)).write(actual.data());
+    ASSERT_TRUE(same_bits(actual, expected)) << "from element " << start;
+  }
+}
+
+TEST_F(Gpu, AgreesWithTheCpuOnAGridOfMoreThanTwoToThe31) {
+  EXPECT_TRUE(back_ends_agree([] {
+    const auto grid = make_stream<float>({524309, 4099});
+    saxpy(0.5F, make_stream<float>({524309, 1}, ordinary_floats(524309, 6)),
+          make_stream<float>({1021, 4099}, ordinary_floats(size_t(1021) * 4099, 7)), grid);
     neighbours(grid, grid);
-    const auto columns = make_stream<float>({1, 4099});
-    add(grid, columns);
+    const auto rows = make_stream<float>({524309, 1});
+    add(grid, rows);
     float total = 0;
     add(grid, total);
-    Bits sums = contents(columns);
+    Bits sums = contents(rows);
     sums.push_back(stored(total));
     return sums;
   }));

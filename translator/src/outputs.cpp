@@ -52,6 +52,17 @@ void write_kernels(const Unit &unit, bool with_gpu_entries, Writer &out) {
     write_gpu_entries(unit, out);
 }
 
+/// So that `rebrook verify` needs no other build of the program.
+void write_checked_kernels(Unit unit, Writer &out) {
+  unit.is_checked = true;
+  unit.with_lines = false;
+  out.blank();
+  out.line("namespace ", unit.names.own("checked"), " {");
+  write_checked_bodies(unit, out);
+  write_call_types(unit, out);
+  out.line("} // namespace ", unit.names.own("checked"));
+}
+
 /// A named constant may also be a macro of the command line, or of a file that includes ours.
 void hide_macros(const Unit &unit, Writer &out) {
   for (const Names::Constant &constant : unit.names.constants()) {
@@ -81,6 +92,8 @@ std::string kernel_section(const Unit &unit, const std::vector<DeviceImage> *ima
   out.blank();
   open_scope(unit, true, out);
   write_kernels(unit, images == nullptr, out);
+  if (images != nullptr)
+    write_checked_kernels(unit, out);
   write_descriptions(unit, images, out);
   close_scope(unit, true, out);
   out.blank();
@@ -113,6 +126,8 @@ std::string whole_source(const Unit &unit, const HostCode &host, const std::stri
   if (images == nullptr)
     top.line("// Build it with nvcc and -lbrook. The kernels come first, and then the host code.");
   write_kernel_includes(unit, top);
+  if (images != nullptr)
+    top.line("#include <rebrook/kernels/check.h>");
   top.line("#include <rebrook/detail/kernel_info.h>");
   top.blank();
 

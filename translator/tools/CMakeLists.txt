@@ -1,5 +1,11 @@
 # What needs only LLVM's Support library.
-add_library(rebrook_system STATIC corpus/bundle.cpp corpus/expectations.cpp support/system.cpp)
+add_library(rebrook_system STATIC
+  corpus/bundle.cpp
+  corpus/expectations.cpp
+  inspect/trace.cpp
+  inspect/verify.cpp
+  support/flags.cpp
+  support/system.cpp)
 target_include_directories(rebrook_system PUBLIC .)
 target_link_libraries(rebrook_system PUBLIC rebrook_text rebrook_llvm_headers ${CMAKE_DL_LIBS})
 
@@ -19,8 +25,13 @@ endfunction()
 
 rebrook_add_program(rebrook rebrook/build.cpp rebrook/cache.cpp rebrook/main.cpp rebrook/test.cpp)
 
-add_executable(run-bundle corpus/main.cpp)
-target_link_libraries(run-bundle PRIVATE rebrook_system rebrook_llvm_support)
-target_link_options(run-bundle PRIVATE -Wl,--gc-sections -s)
-set_target_properties(run-bundle PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${REBROOK_PREFIX}/libexec/rebrook")
-install(TARGETS run-bundle DESTINATION libexec/rebrook)
+function(add_program_without_clang name folder)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE rebrook_system rebrook_llvm_support)
+  target_link_options(${name} PRIVATE -Wl,--gc-sections -s)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${REBROOK_PREFIX}/${folder}")
+  install(TARGETS ${name} DESTINATION ${folder})
+endfunction()
+
+add_program_without_clang(run-bundle libexec/rebrook corpus/main.cpp)
+add_program_without_clang(rebrook-inspect bin inspect/main.cpp)

@@ -22,22 +22,6 @@ Device &home_device(const KernelInfo &kernel, std::span<const Argument> argument
   return home != nullptr ? home->device() : current_device();
 }
 
-Device &running_device(const KernelInfo &kernel, std::span<const Argument> arguments) {
-  Device &home = home_device(kernel, arguments);
-  if (&home == &cpu_device())
-    return home;
-  const std::string obstacle =
-      kernel.host_function != nullptr
-          ? concat("it calls the host function '", kernel.host_function, "'")
-          : home.obstacle(kernel);
-  if (obstacle.empty())
-    return home;
-  if (kernel.host_function == nullptr && gpu_is_required())
-    fail("BRT_RUNTIME is cuda, but ", obstacle);
-  notify_once(concat("kernel '", kernel.name, "' runs on the CPU, because ", obstacle));
-  return cpu_device();
-}
-
 /// Copies between streams of the same extents: leading components, or `fixed` to and from float.
 void convert(const Stream &to, const Stream &from) {
   const auto to_field = to.type().only_field();
@@ -60,6 +44,22 @@ void convert(const Stream &to, const Stream &from) {
 }
 
 } // namespace
+
+Device &running_device(const KernelInfo &kernel, std::span<const Argument> arguments) {
+  Device &home = home_device(kernel, arguments);
+  if (&home == &cpu_device())
+    return home;
+  const std::string obstacle =
+      kernel.host_function != nullptr
+          ? concat("it calls the host function '", kernel.host_function, "'")
+          : home.obstacle(kernel);
+  if (obstacle.empty())
+    return home;
+  if (kernel.host_function == nullptr && gpu_is_required())
+    fail("BRT_RUNTIME is cuda, but ", obstacle);
+  notify_once(concat("kernel '", kernel.name, "' runs on the CPU, because ", obstacle));
+  return cpu_device();
+}
 
 Binding::Binding(const KernelInfo &kernel, std::span<const Argument> arguments)
     : kernel_(kernel), arguments_(arguments), device_(running_device(kernel, arguments)),

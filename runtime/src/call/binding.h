@@ -54,6 +54,9 @@ private:
   std::list<StandIn> stand_ins_;
 };
 
+/// The device that a call runs on.
+Device &running_device(const KernelInfo &kernel, std::span<const Argument> arguments);
+
 inline bool is_written(Role role) {
   return role == Role::output || role == Role::scatter || role == Role::accumulator;
 }

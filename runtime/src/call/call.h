@@ -28,6 +28,8 @@ struct CallOptions {
   bool set_mask = false;
   /// One 8-byte element, to which the number of written elements is added.
   const Stream *written = nullptr;
+  /// Keeps the launch's axes even for a kernel that does not ask for its position.
+  bool needs_positions = false;
 };
 
 /// Queues a kernel or a reduction. Throws `Error`, naming the kernel, if it cannot be carried out.

@@ -110,7 +110,7 @@ private:
     }
     if (options.written != nullptr)
       header.written = reinterpret_cast<u64 *>(binding_.borrow(*options.written).view().data);
-    if (header.mask.data != nullptr || header.written != nullptr)
+    if (header.mask.data != nullptr || header.written != nullptr || options.needs_positions)
       call_.is_flat = false;
     call_.bytes.append(header);
   }

@@ -46,6 +46,10 @@ public:
   /// Made on first use, for elements of 1, 2 or 4 floats. 0 if the device has none.
   u64 texture(u32 width);
 
+  /// Kernels' writes are only noted while `verify` is on, which alone asks.
+  void note_written() { is_written_.store(true, std::memory_order_relaxed); }
+  bool is_written() const { return is_written_; }
+
   bool is_idle();
   ErrorRecord errors;
 
@@ -55,6 +59,7 @@ private:
   u64 bytes_;
   char *data_;
   std::once_flag initialized_;
+  std::atomic<bool> is_written_ = false;
   std::once_flag textured_;
   u64 texture_ = 0;
 

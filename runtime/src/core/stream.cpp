@@ -64,6 +64,8 @@ u64 Stream::first_offset() const {
 }
 
 launch::View Stream::view(bool replaces) const {
+  if (replaces)
+    buffer_->note_written();
   char *data = buffer_->use(replaces && shape_.extent == whole_);
   launch::View view = packed_view(data + first_offset() * type_.size, whole_);
   std::ranges::copy(shape_.extent, view.extent);

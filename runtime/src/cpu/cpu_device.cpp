@@ -8,6 +8,7 @@
 
 #include <cstring>
 #include <sys/mman.h>
+#include <sys/sysinfo.h>
 
 namespace rebrook::runtime {
 namespace {
@@ -25,7 +26,11 @@ public:
   char *allocate(u64 bytes) override {
     const u64 alignment = bytes >= 2 * huge_page ? huge_page : cache_line;
     void *data = nullptr;
-    if (posix_memalign(&data, alignment, bytes) != 0)
+    // A system that overcommits would grant any size, and kill the program once that is used.
+    struct sysinfo system = {};
+    const bool cannot_fit = alignment == huge_page && sysinfo(&system) == 0 &&
+                            bytes / system.mem_unit > system.totalram + system.totalswap;
+    if (cannot_fit || posix_memalign(&data, alignment, bytes) != 0)
       fail("out of memory on the CPU for ", bytes, " bytes");
     if (alignment == huge_page)
       madvise(data, bytes, MADV_HUGEPAGE);

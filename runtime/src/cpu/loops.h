@@ -29,9 +29,9 @@ inline SpanFunction span_function(const KernelInfo &kernel) {
 /// The fewest elements that are worth another thread. Host code gets only the caller's.
 inline u64 elements_per_task(const KernelInfo &kernel) {
   constexpr u64 operations = 1 << 17;
-  if (kernel.host_function != nullptr)
+  if (kernel.host_function != nullptr || kernel.cost == 0)
     return ~u64(0);
-  return std::max<u64>(1, operations / std::max(1U, kernel.cost));
+  return std::max<u64>(1, operations / kernel.cost);
 }
 
 } // namespace rebrook::runtime::cpu

@@ -150,6 +150,10 @@ void Card::copy(const launch::View &to, u32 to_size, const launch::View &from, u
 
 std::unique_ptr<Fence> Card::fence() {
   const auto scope = enter();
+  // A global's destructor may wait after the driver has shut down, and then nothing is pending.
+  if (const CUresult state = driver().cuStreamQuery(queue_);
+      state == CUDA_SUCCESS || state == CUDA_ERROR_DEINITIALIZED)
+    return nullptr;
   return std::make_unique<Event>(queue_);
 }
 

@@ -40,6 +40,10 @@ std::string Driver::describe(CUresult result) const {
 const Driver &driver() { return immortal<Driver>(); }
 
 void check(CUresult result, const char *action) {
+  if (result == CUDA_ERROR_DEINITIALIZED)
+    fail("the GPU cannot ", action,
+         ", because its driver has shut down with the program; to use streams in a global's "
+         "destructor, call brook::runtime() in its constructor");
   if (result != CUDA_SUCCESS)
     fail("the GPU failed to ", action, ": ", driver().describe(result));
 }

@@ -15,7 +15,7 @@ namespace rebrook::runtime::cuda {
 const detail::ModuleInfo &utility_module() {
   // Marked as PTX, which suits any card: the driver picks from a fat binary by itself.
   static const detail::DeviceImage image = {0, true, rebrook_utilities_image};
-  static const detail::ModuleInfo module = {&image, 1, nullptr, false};
+  static const detail::ModuleInfo module = {&image, 1, nullptr, false, false};
   return module;
 }
 

@@ -23,8 +23,10 @@ public:
     out_.blank();
     comments_.write_before(function_.range, out_);
     locate(function_.location);
-    out_.open(function_.is_outlined ? "REBROOK_OUTLINE " : "REBROOK_INLINE ", result, " ",
-              safe_name(function_.name), "(", join(parameters), ")");
+    out_.open(unit_.is_checked        ? "REBROOK_CHECKED "
+              : function_.is_outlined ? "REBROOK_OUTLINE "
+                                      : "REBROOK_INLINE ",
+              result, " ", safe_name(function_.name), "(", join(parameters), ")");
     for (const Variable *variable : function_.temporaries)
       declare_at_top(*variable);
     contents(*function_.body);
@@ -77,7 +79,7 @@ private:
     case Stmt::selection:
       return selection(stmt);
     case Stmt::jump:
-      return out_.line(stmt.keyword, stmt.value ? " " + print_value(*stmt.value, names_) : "", ";");
+      return out_.line(stmt.keyword, stmt.value ? " " + print_value(*stmt.value, unit_) : "", ";");
     default:
       return loop(stmt);
     }
@@ -85,7 +87,7 @@ private:
 
   void expression(const Expr &expr) {
     if (expr.kind != Expr::comma)
-      return out_.line(print_statement(expr, names_), ";");
+      return out_.line(print_statement(expr, unit_), ";");
     for (const ExprPtr &step : expr.operands)
       expression(*step);
   }
@@ -102,7 +104,7 @@ private:
         lines.push_back(concat(variable.is_const ? "const " : "", names_.of(variable.type), " "));
       lines.back() += names_.of(variable);
       if (declarator.initial)
-        lines.back() += " = " + print_value(*declarator.initial, names_);
+        lines.back() += " = " + print_value(*declarator.initial, unit_);
       last = &variable.type;
     }
     return lines;
@@ -110,7 +112,7 @@ private:
 
   void branch(const Stmt &first) {
     const Stmt *stmt = &first;
-    out_.open("if (", print_condition(*stmt->value, names_), ")");
+    out_.open("if (", print_condition(*stmt->value, unit_), ")");
     for (contents(*stmt->body[0]); stmt->body.size() == 2; contents(*stmt->body[0])) {
       stmt = stmt->body[1].get();
       out_.indent(-1);
@@ -119,13 +121,13 @@ private:
         contents(*stmt);
         break;
       }
-      out_.open("} else if (", print_condition(*stmt->value, names_), ")");
+      out_.open("} else if (", print_condition(*stmt->value, unit_), ")");
     }
     out_.close();
   }
 
   void selection(const Stmt &stmt) {
-    out_.open("switch (", print_plain_integer(*stmt.value, names_), ")");
+    out_.open("switch (", print_plain_integer(*stmt.value, unit_), ")");
     const Stmt *last = nullptr;
     for (const StmtPtr &part : stmt.body[0]->body) {
       last = part->kind != Stmt::empty ? part.get() : last;
@@ -138,7 +140,7 @@ private:
       if (!part->value)
         out_.line("default:");
       else if (part->value->kind == Expr::number)
-        out_.line("case ", print_value(*part->value, names_), ":");
+        out_.line("case ", print_value(*part->value, unit_), ":");
       else
         out_.line("case ", *fold_integer(*part->value), ":");
       out_.indent(1);
@@ -150,13 +152,13 @@ private:
   }
 
   void loop(const Stmt &stmt) {
-    const std::string test = stmt.value ? print_condition(*stmt.value, names_) : "";
+    const std::string test = stmt.value ? print_condition(*stmt.value, unit_) : "";
     if (stmt.kind == Stmt::for_loop) {
       const Stmt &start = *stmt.body[0];
       const std::string first =
-          start.value ? print_statement(*start.value, names_) : join(declarations(start));
+          start.value ? print_statement(*start.value, unit_) : join(declarations(start));
       out_.open("for (", first, ";", test.empty() ? "" : " ", test, ";",
-                stmt.step ? " " + print_statement(*stmt.step, names_) : "", ")");
+                stmt.step ? " " + print_statement(*stmt.step, unit_) : "", ")");
     } else {
       out_.open(stmt.kind == Stmt::do_loop ? "do" : concat("while (", test, ")"));
     }
@@ -228,6 +230,12 @@ std::string parameter_type(const Variable &parameter, Names &names) {
   default:
     return names.of(parameter.type);
   }
+}
+
+void write_checked_bodies(const Unit &unit, Writer &out) {
+  for (const Function *function : unit.program.callees_first)
+    if (function->has_checks)
+      BodyWriter(unit, *function, out).run();
 }
 
 void write_bodies(const Unit &unit, Writer &out) {

@@ -3,6 +3,7 @@
 #include "basic/text.h"
 
 #include <cmath>
+#include <filesystem>
 
 namespace rebrook::translator {
 namespace {
@@ -23,7 +24,7 @@ struct Code {
 
 class Printer {
 public:
-  explicit Printer(Names &names) : names_(names) {}
+  explicit Printer(const Unit &unit) : unit_(unit), names_(unit.names) {}
 
   /// Code that converts to the expression's type by itself.
   Code loose(const Expr &expr) {
@@ -84,7 +85,41 @@ private:
     return concat("<", join(parts), ">");
   }
 
+  std::string site(const Expr &expr) const {
+    const Place place = unit_.source.place(expr.location);
+    return string_literal(
+        concat(std::filesystem::path(place.file).filename().string(), ":", place.line));
+  }
+
+  /// The form that reports to `rebrook verify`, if the expression has one.
+  std::optional<std::string> checked(const Expr &expr) {
+    const std::span<const ExprPtr> operands = expr.operands;
+    if (expr.kind == Expr::kernel_call && expr.callee->has_checks)
+      return concat(names_.own("checked"), "::", safe_name(expr.callee->name), "(",
+                    arguments(operands, 0), ")");
+    if (expr.kind == Expr::gather && expr[0].target->kind == Variable::scatter && !expr.is_handle)
+      return concat("::rebrook::check::read(", site(expr), ", ", names_.of(*expr[0].target), ", ",
+                    subscripts(expr), ")");
+    if (expr.kind == Expr::scatter_store)
+      return concat("::rebrook::check::write", components(expr), "(", site(expr), ", ",
+                    scatter_target(expr[0]), ", ", arguments(operands.subspan(1), 1), ")");
+    if (!expr.can_overflow())
+      return std::nullopt;
+    const std::string values = arguments(operands, operands.size());
+    if (expr.kind == Expr::intrinsic)
+      return concat("::rebrook::check::apply<", names_.of(expr.type), ">(", site(expr), ", ",
+                    names_.library(expr.name), ", ", values, ")");
+    constexpr const char *operators[] = {"add", "sub", "mul", "div", "rem"};
+    const std::string op =
+        concat("::rebrook::check::", operators[std::string_view("+-*/%").find(expr.text)]);
+    return expr.kind == Expr::binary
+               ? concat(op, "(", site(expr), ", ", values, ")")
+               : concat("::rebrook::check::update(", site(expr), ", ", op, ", ", values, ")");
+  }
+
   Code by_kind(const Expr &expr) {
+    if (auto text = unit_.is_checked ? checked(expr) : std::nullopt)
+      return {std::move(*text)};
     const std::span<const ExprPtr> operands = expr.operands;
     switch (expr.kind) {
     case Expr::number:
@@ -237,15 +272,28 @@ private:
   /// A subscript's own type decides how it is rounded, so only a plain literal may stay loose.
   std::string subscripts(const Expr &gather) {
     std::vector<std::string> parts;
-    for (const ExprPtr &index : std::span(gather.operands).subspan(1))
-      parts.push_back(
-          (index->kind == Expr::number ? loose(*index) : exact(*index)).within(assignment));
+    for (const ExprPtr &index : std::span(gather.operands).subspan(1)) {
+      const bool is_watched = unit_.is_checked && index->type.is_floating();
+      std::string text =
+          (index->kind == Expr::number && !is_watched ? loose(*index) : exact(*index))
+              .within(assignment);
+      if (is_watched)
+        text =
+            concat("::rebrook::check::index(", site(gather), ", ", names_.of(*gather[0].target),
+                   ", ", gather.operands.size() - 2 - parts.size(),
+                   unit_.options.index_rounding == IndexRounding::mixed ? ", true, " : ", false, ",
+                   text, ")");
+      parts.push_back(std::move(text));
+    }
     return join(parts);
   }
 
+  std::string scatter_target(const Expr &element) {
+    return concat(names_.of(*element[0].target), ".at(", subscripts(element), ")");
+  }
+
   Code scatter_store(const Expr &expr) {
-    const std::string target =
-        concat(names_.of(*expr[0][0].target), ".at(", subscripts(expr[0]), ")");
+    const std::string target = scatter_target(expr[0]);
     const std::string value = loose(expr[1]).within(assignment);
     if (expr.components.empty())
       return {concat(target, " = ", value), assignment};
@@ -264,31 +312,32 @@ private:
                    rest)};
   }
 
+  const Unit &unit_;
   Names &names_;
 };
 
 } // namespace
 
-std::string print_value(const Expr &expr, Names &names) {
-  return Printer(names).loose(expr).within(assignment);
+std::string print_value(const Expr &expr, const Unit &unit) {
+  return Printer(unit).loose(expr).within(assignment);
 }
 
-std::string print_condition(const Expr &expr, Names &names) {
-  return Printer(names).condition(expr).within(choice);
+std::string print_condition(const Expr &expr, const Unit &unit) {
+  return Printer(unit).condition(expr).within(choice);
 }
 
-std::string print_statement(const Expr &expr, Names &names) {
-  Code code = Printer(names).exact(expr);
+std::string print_statement(const Expr &expr, const Unit &unit) {
+  Code code = Printer(unit).exact(expr);
   // C++ would read `float2(x);` as a declaration.
   const bool acts = expr.type.kind == Type::none || code.precedence <= assignment ||
                     expr.kind == Expr::kernel_call || is_one_of(expr.text, {"++", "--"});
-  return acts && !code.text.starts_with(names.of(expr.type) + "(")
+  return acts && !code.text.starts_with(unit.names.of(expr.type) + "(")
              ? code.text
              : concat("static_cast<void>(", code.text, ")");
 }
 
-std::string print_plain_integer(const Expr &expr, Names &names) {
-  return Printer(names).exact(expr).within(primary) + ".value";
+std::string print_plain_integer(const Expr &expr, const Unit &unit) {
+  return Printer(unit).exact(expr).within(primary) + ".value";
 }
 
 std::string thunk_name(const HostFunction &function, const Names &names) {

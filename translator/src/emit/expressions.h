@@ -1,17 +1,17 @@
 #pragma once
 
-#include "emit/names.h"
+#include "emit/unit.h"
 
 namespace rebrook::translator {
 
 /// An expression whose value initializes or is assigned to something of its type.
-std::string print_value(const Expr &expr, Names &names);
+std::string print_value(const Expr &expr, const Unit &unit);
 /// An expression as an `if` or a loop tests it.
-std::string print_condition(const Expr &expr, Names &names);
+std::string print_condition(const Expr &expr, const Unit &unit);
 /// An expression that is evaluated for its effects.
-std::string print_statement(const Expr &expr, Names &names);
+std::string print_statement(const Expr &expr, const Unit &unit);
 /// An integer expression as a plain C++ integer.
-std::string print_plain_integer(const Expr &expr, Names &names);
+std::string print_plain_integer(const Expr &expr, const Unit &unit);
 
 /// The host-side function through which a kernel reaches a host function.
 std::string thunk_name(const HostFunction &function, const Names &names);

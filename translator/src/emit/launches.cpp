@@ -233,6 +233,11 @@ void write_description(const Unit &unit, const Function &kernel, bool has_symbol
            string_literal(std::filesystem::path(place.file).filename().string()), ", ", place.line,
            ", ", parameters, ", ", kernel.parameters.size(), ", ", kernel.cost, ",");
   out.line(span("run_span"), ", ", kernel.is_outlined ? "nullptr" : span("run_span_wide"), ",");
+  out.line(has_symbols || !kernel.has_checks
+               ? "nullptr"
+               : concat("&", names.own("checked"), "::", call_type(kernel, names), "::run_span",
+                        kernel.is_reduction ? "" : "<false>"),
+           ",");
   out.line("&", names.own("device_code"), ", ", describe_entry(plan.fast), ", ",
            describe_entry(plan.general), ",");
   out.line("{", kernel.group_size, ", ", kernel.shared_bytes, ", ",
@@ -248,6 +253,8 @@ void write_description(const Unit &unit, const Function &kernel, bool has_symbol
 void write_call_types(const Unit &unit, Writer &out) {
   out.blank();
   for (const Function *kernel : launched_kernels(unit.program)) {
+    if (unit.is_checked && !kernel->has_checks)
+      continue;
     std::vector<std::string> arguments = {concat("REBROOK_BODY(", safe_name(kernel->name), ")")};
     if (kernel->is_reduction)
       arguments.push_back(unit.names.of(kernel->find(Variable::accumulator)->type));
@@ -287,7 +294,8 @@ void write_descriptions(const Unit &unit, const std::vector<DeviceImage> *images
                   ", nullptr");
   }
   out.line("const detail::ModuleInfo ", names.own("device_code"), " = {", code, ", ",
-           unit.options.gather == GatherPath::texture ? "true" : "false", "};");
+           unit.options.gather == GatherPath::texture ? "true" : "false", ", ",
+           unit.options.floating_point == FloatingPoint::fast ? "true" : "false", "};");
   out.line("const detail::ModuleOwner ", names.own("device_code_owner"), "(",
            names.own("device_code"), ");");
   if (!unit.program.host_functions.empty())

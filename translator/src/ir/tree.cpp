@@ -43,6 +43,16 @@ bool Expr::is_logical() const {
          (kind == binary && is_one_of(text, {"<", "<=", ">", ">=", "==", "!=", "&&", "||"}));
 }
 
+bool Expr::can_overflow() const {
+  if (kind == intrinsic)
+    return type.is_floating() && std::ranges::none_of(operands, &Expr::is_by_reference) &&
+           !is_one_of(name,
+                      {"abs", "min", "max", "clamp", "floor", "ceil", "trunc", "round", "sign",
+                       "step", "saturate", "isnan", "isinf", "isfinite", "any", "all"});
+  return type.is_floating() && (kind == binary || kind == assign) &&
+         is_one_of(text, {"+", "-", "*", "/", "%"});
+}
+
 bool Expr::is_literal() const {
   return kind == number ||
          ((kind == convert || (kind == unary && text == "-")) && operands[0]->is_literal());
@@ -66,6 +76,7 @@ ExprPtr Expr::clone() const {
                                           operation,
                                           value,
                                           is_parenthesized,
+                                          is_cast,
                                           is_by_reference,
                                           is_handle});
   for (const ExprPtr &operand : operands)

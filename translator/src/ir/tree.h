@@ -119,14 +119,19 @@ struct Expr {
   /// A number's value. Every integer of 32 bits is exact in it.
   double value = 0;
   bool is_parenthesized = false;
+  /// The operand of a cast, which as in C asks for its rounding.
+  bool is_cast = false;
   /// An argument that the callee writes.
   bool is_by_reference = false;
-  /// An argument that passes a gather, a scatter or a vout on.
+  /// An argument that passes a gather, a scatter or a vout on. On a scatter's element: it is only
+  /// read so that a part can be stored.
   bool is_handle = false;
 
   Expr &operator[](size_t i) const { return *operands[i]; }
   /// Whether it is a comparison or a logical operation.
   bool is_logical() const;
+  /// Whether it is floating-point arithmetic, which could make a NaN or an infinity.
+  bool can_overflow() const;
   /// A number, perhaps negated or converted.
   bool is_literal() const;
   /// What a swizzle, a member or an array's element is part of, or else itself.
@@ -236,6 +241,8 @@ struct Function {
   long long size = 0;
   long long cost = 0;
   bool is_outlined = false;
+  /// Whether it does anything that `rebrook verify` looks at.
+  bool has_checks = false;
 
   /// The first parameter of a kind, or null.
   Variable *find(Variable::Kind kind) const;

@@ -44,7 +44,9 @@ long long operations(const Expr &expr) {
 
 Weight weigh(const Expr &expr, Function &function) {
   Weight weight = {operations(expr), operations(expr)};
+  function.has_checks = function.has_checks || expr.can_overflow() || expr.kind == Expr::gather;
   if (const Function *callee = expr.callee) {
+    function.has_checks = function.has_checks || callee->has_checks;
     weight.add({callee->is_outlined ? std::ssize(expr.operands) : callee->size, callee->cost});
     function.has_loop = function.has_loop || callee->has_loop || callee->is_outlined;
   }
@@ -70,7 +72,7 @@ Weight weigh(Stmt &stmt, Function &function) {
 void measure(Function &function) {
   const Weight weight = weigh(*function.body, function);
   function.size = weight.size;
-  function.cost = weight.cost + std::ssize(function.parameters);
+  function.cost = weight.cost + 1 + std::ssize(function.parameters);
   function.is_outlined = function.size > max_inlined_size;
 }
 

@@ -15,8 +15,8 @@ void negate(ExprPtr &expr) {
 void fuse(Expr &sum) {
   if (sum.kind != Expr::binary || !is_one_of(sum.text, {"+", "-"}))
     return;
-  const size_t side = is_product(sum[0]) ? 0 : 1;
-  if (!is_product(sum[side]))
+  const size_t side = is_product(sum[0]) && !sum[0].is_cast ? 0 : 1;
+  if (!is_product(sum[side]) || sum[side].is_cast)
     return;
   std::vector<ExprPtr> operands = std::move(sum[side].operands);
   operands.push_back(std::move(sum.operands[1 - side]));

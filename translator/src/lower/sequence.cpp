@@ -223,6 +223,7 @@ private:
     ExprPtr element = root.clone();
     ExprPtr copy = temporary(root.type, root.location);
     steps.push_back(make_assignment(copy->clone(), element->clone()));
+    (*steps.back())[1].is_handle = true;
     const std::vector<int> components =
         root.type.is_vector() ? target->components : std::vector<int>();
     root = std::move(*copy->clone());

@@ -274,6 +274,7 @@ void Checker::construct(ExprPtr &expr) {
     return;
   }
   expr = ExprPtr(std::move(expr->operands[0]));
+  expr->is_cast = true;
   convert(expr, type, false);
 }
 

@@ -35,7 +35,7 @@ std::string first_difference(std::string_view expected, std::string_view actual)
 void run_case(const fs::path &program, const std::string &backend) {
   const Expectations expected = Expectations::read(program);
   const Outcome outcome =
-      run_process({fs::absolute(program)}, "BRT_RUNTIME=" + backend, seconds_per_case);
+      run_process({fs::absolute(program)}, {"BRT_RUNTIME=" + backend}, seconds_per_case);
   if ((outcome.status == 0) != expected.run_errors.empty())
     throw Failure(concat(outcome.status < 0 ? "it crashed, or ran out of time"
                                             : concat("its exit status is ", outcome.status),

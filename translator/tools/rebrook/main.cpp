@@ -1,3 +1,4 @@
+#include "inspect/commands.h"
 #include "rebrook/cache.h"
 #include "rebrook/test.h"
 #include "support/command_line.h"
@@ -15,6 +16,7 @@ struct Invocation {
   std::vector<std::string> program_arguments;
   BuildRequest request;
   fs::path output;
+  VerifyOptions verify_options;
 };
 
 const fs::path &only_input(const Invocation &invocation) {
@@ -23,9 +25,31 @@ const fs::path &only_input(const Invocation &invocation) {
   return invocation.request.inputs[0];
 }
 
-int run(Invocation &invocation) {
+/// The program and its arguments: built from the inputs, or else as given after `--`.
+std::vector<std::string> command_to_run(Invocation &invocation) {
+  std::vector<std::string> command = invocation.program_arguments;
   invocation.request.library_path = install_prefix() / "lib";
-  const fs::path program = cached_program(invocation.request, invocation.words);
+  if (!invocation.request.inputs.empty())
+    command.insert(command.begin(), cached_program(invocation.request, invocation.words));
+  return command;
+}
+
+int verify_program(Invocation &invocation) {
+  return verify(command_to_run(invocation), invocation.verify_options);
+}
+
+int record_program(Invocation &invocation) {
+  return record(command_to_run(invocation), invocation.output);
+}
+
+int compare_traces(Invocation &invocation) {
+  if (invocation.request.inputs.size() != 2)
+    throw UsageError("name two traces");
+  return compare(invocation.request.inputs[0], invocation.request.inputs[1]);
+}
+
+int run(Invocation &invocation) {
+  const fs::path program = command_to_run(invocation)[0];
   std::string name = invocation.request.inputs[0].stem();
   std::vector<char *> argv = {name.data()};
   for (std::string &argument : invocation.program_arguments)
@@ -113,6 +137,16 @@ const Command commands[] = {
      test,
      false,
      {0, "bundle", "NEW_FOLDER", "Only build, for a machine that has no Clang"}},
+    {"verify", "FILE... [-- ARGS] | -- PROGRAM ARGS",
+     "Check each call against the CPU reference, and for luck", verify_program, true},
+    {"record",
+     "-o TRACE (FILE... [-- ARGS] | -- PROGRAM ARGS)",
+     "Keep a digest of each call's results",
+     record_program,
+     true,
+     {'o', nullptr, "TRACE", "The trace to write"}},
+    {"compare", "TRACE TRACE", "Find the first call at which two runs differ", compare_traces,
+     false},
 };
 
 int print_overview() {
@@ -126,15 +160,17 @@ int print_overview() {
 
 int run_command(const Command &command, std::vector<std::string> words) {
   Invocation invocation;
-  if (const auto dashes = std::ranges::find(words, "--");
-      command.action == run && dashes != words.end()) {
-    invocation.program_arguments.assign(dashes + 1, words.end());
-    words.erase(dashes, words.end());
-  }
+  const bool watches = command.action == verify_program || command.action == record_program;
+  if (watches || command.action == run)
+    invocation.program_arguments = take_after_dashes(words);
   invocation.words = words;
 
   BuildRequest &request = invocation.request;
-  std::vector<Flag> flags = translation_flags(request.options);
+  std::vector<Flag> flags;
+  if (command.action == verify_program)
+    flags = verify_flags(invocation.verify_options);
+  if (command.action != compare_traces)
+    std::ranges::move(translation_flags(request.options), std::back_inserter(flags));
   if (command.output.argument != nullptr) {
     flags.insert(flags.begin(), command.output);
     flags[0].apply = [&](const std::string &path) { invocation.output = path; };
@@ -159,7 +195,7 @@ int run_command(const Command &command, std::vector<std::string> words) {
                         command.summary, ".\n\n", describe_flags(flags));
     return 0;
   }
-  if (request.inputs.empty())
+  if (request.inputs.empty() && (!watches || invocation.program_arguments.empty()))
     throw UsageError(concat("nothing to ", command.name, "; write 'rebrook ", command.name, " ",
                             command.arguments, "'"));
   return command.action(invocation);

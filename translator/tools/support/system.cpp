@@ -8,6 +8,7 @@
 #include <llvm/Support/ThreadPool.h>
 
 #include <csignal>
+#include <fcntl.h>
 #include <iostream>
 #include <thread>
 #include <unistd.h>
@@ -121,26 +122,52 @@ void for_each_in_parallel(size_t count, const std::function<void(size_t)> &actio
       std::rethrow_exception(error);
 }
 
-Outcome run_process(const std::vector<std::string> &arguments, const std::string &setting,
-                    std::optional<int> seconds) {
-  const auto program = llvm::sys::findProgramByName(arguments[0]);
-  if (!program)
-    throw Failure(
-        concat("cannot find the program '", arguments[0], "'; install it, or add it to PATH"));
+std::string find_program(const std::string &name) {
+  const auto program = llvm::sys::findProgramByName(name);
+  if (!program || !llvm::sys::fs::can_execute(*program))
+    throw Failure(concat("cannot find the program '", name, "'; install it, or give its path"));
+  return *program;
+}
+
+namespace {
+
+llvm::sys::ProcessInfo start(const std::vector<std::string> &arguments,
+                             const std::vector<std::string> &settings,
+                             llvm::ArrayRef<std::optional<llvm::StringRef>> redirections) {
   // The first of two settings of one variable is the one that counts.
-  std::vector<llvm::StringRef> environment(setting.empty() ? 0 : 1, setting);
+  std::vector<llvm::StringRef> environment(settings.begin(), settings.end());
   for (char **entry = environ; *entry != nullptr; ++entry)
     environment.emplace_back(*entry);
+  std::string problem;
+  const llvm::sys::ProcessInfo child = llvm::sys::ExecuteNoWait(
+      find_program(arguments[0]), std::vector<llvm::StringRef>(arguments.begin(), arguments.end()),
+      environment, redirections, 0, &problem);
+  if (child.Pid == llvm::sys::ProcessInfo::InvalidPid)
+    throw Failure(concat("cannot run '", arguments[0], "': ", problem));
+  return child;
+}
 
+} // namespace
+
+int run_attached(const std::vector<std::string> &arguments,
+                 const std::vector<std::string> &settings, bool output_to_stderr) {
+  const int own_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  if (output_to_stderr)
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+  const llvm::sys::ProcessInfo child = start(arguments, settings, {});
+  dup2(own_output, STDOUT_FILENO);
+  close(own_output);
+  // Ctrl-C ends the program, and what it has done so far is still reported.
+  std::signal(SIGINT, SIG_IGN);
+  return llvm::sys::Wait(child, std::nullopt).ReturnCode;
+}
+
+Outcome run_process(const std::vector<std::string> &arguments,
+                    const std::vector<std::string> &settings, std::optional<int> seconds) {
   const TemporaryFolder folder;
   const std::string out = folder.path() / "out";
   const std::string err = folder.path() / "err";
-  std::string problem;
-  const llvm::sys::ProcessInfo child = llvm::sys::ExecuteNoWait(
-      *program, std::vector<llvm::StringRef>(arguments.begin(), arguments.end()), environment,
-      {llvm::StringRef(), out, err}, 0, &problem);
-  if (child.Pid == llvm::sys::ProcessInfo::InvalidPid)
-    throw Failure(concat("cannot run '", arguments[0], "': ", problem));
+  const llvm::sys::ProcessInfo child = start(arguments, settings, {llvm::StringRef(), out, err});
 
   // LLVM's own time limit uses a signal, which threads cannot share.
   llvm::sys::ProcessInfo ended;

@@ -59,6 +59,14 @@ private:
 /// Calls `action` for each number below `count`, on all cores. Throws the first error on.
 void for_each_in_parallel(size_t count, const std::function<void(size_t)> &action);
 
+/// Looks a name without a slash up in PATH.
+std::string find_program(const std::string &name);
+
+/// Runs a program on our input and output, with NAME=VALUE settings added to its environment.
+/// Returns its exit status, which is negative if it was killed.
+int run_attached(const std::vector<std::string> &arguments,
+                 const std::vector<std::string> &settings, bool output_to_stderr);
+
 struct Outcome {
   /// Negative if the program was killed, or ran out of time.
   int status;
@@ -66,9 +74,9 @@ struct Outcome {
   std::string err;
 };
 
-/// Runs a program with no input and captures its output. `setting` is one NAME=VALUE to add to its
-/// environment.
-Outcome run_process(const std::vector<std::string> &arguments, const std::string &setting = "",
+/// Runs a program with no input, and captures its output.
+Outcome run_process(const std::vector<std::string> &arguments,
+                    const std::vector<std::string> &settings = {},
                     std::optional<int> seconds = std::nullopt);
 
 } // namespace rebrook::tools

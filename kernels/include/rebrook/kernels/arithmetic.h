@@ -16,12 +16,22 @@ REBROOK_EXACT_BEGIN
 namespace rebrook {
 namespace arithmetic {
 
+/// `x`, which may come from a fused multiply-add. g++ merges a later negation into that, which
+/// changes the sign of a zero, unless the value has a second use.
+template <class T> REBROOK_INLINE T sealed(T x) {
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+  return x;
+#else
+  return ieee::is_nan(x) ? T(ieee::from_bits(0x7fffffffU)) : x;
+#endif
+}
+
 #define REBROOK_FLOATING_OPERATORS(T)                                                              \
   REBROOK_INLINE T add(T a, T b) { return REBROOK_FAST_OR(a + b, ieee::add(a, b)); }               \
   REBROOK_INLINE T sub(T a, T b) { return REBROOK_FAST_OR(a - b, ieee::sub(a, b)); }               \
   REBROOK_INLINE T mul(T a, T b) { return REBROOK_FAST_OR(a * b, ieee::mul(a, b)); }               \
   REBROOK_INLINE T div(T a, T b) { return REBROOK_FAST_OR(a / b, ieee::div(a, b)); }               \
-  REBROOK_INLINE T rem(T a, T b) { return math::fmod(a, b); }                                      \
+  REBROOK_INLINE T rem(T a, T b) { return sealed(math::fmod(a, b)); }                              \
   REBROOK_INLINE T negate(T a) { return -a; }                                                      \
   REBROOK_INLINE T abs(T a) { return ieee::abs(a); }
 REBROOK_FLOATING_OPERATORS(float)
@@ -76,7 +86,8 @@ template <class To, class From> REBROOK_INLINE To truncate(From x) {
   if (sizeof(From) == 4 && sizeof(To) == 4)
     return is_signed ? To(__float2int_rz(float(x))) : To(__float2uint_rz(float(x)));
 #endif
-  if (ieee::is_nan(x))
+  // Not only for NaN: g++ turns a conversion there and back into a rounding, which keeps a -0.
+  if (!(ieee::abs(x) >= 1))
     return 0;
   return x >= From(end) ? To(end - 1) : x <= From(lowest) ? To(lowest) : To(x);
 }

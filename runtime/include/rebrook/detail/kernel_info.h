@@ -48,6 +48,7 @@ struct ModuleInfo {
   int image_count;
   void *(*find_function)(const void *symbol);
   bool uses_textures;
+  bool is_fast; ///< Translated with `--fp fast`.
 };
 
 struct GpuEntry {
@@ -69,9 +70,12 @@ struct KernelInfo {
   int line;
   const ParameterInfo *parameters;
   int parameter_count;
-  u32 cost; ///< Roughly the operations for an element, to decide how many threads are worthwhile.
+  /// Roughly the operations for an element, to decide how many threads are worthwhile. With 0, the
+  /// elements run in order on the calling thread.
+  u32 cost;
   void (*run_span)(const launch::Span &);
-  void (*run_span_wide)(const launch::Span &); ///< Needs AVX2 and FMA. May be null.
+  void (*run_span_wide)(const launch::Span &);    ///< Needs AVX2 and FMA. May be null.
+  void (*run_span_checked)(const launch::Span &); ///< For `rebrook verify`. May be null.
   const ModuleInfo *module;
   GpuEntry fast;
   GpuEntry general;

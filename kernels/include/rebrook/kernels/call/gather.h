@@ -111,6 +111,9 @@ REBROOK_INLINE lang::float4 fetch(u64 texture, i32 texel, const lang::float4 *) 
 template <class T, int Rank, class Rules> class BasicGather {
 public:
   using Value = typename Format<T>::Value;
+  static constexpr int rank = Rank;
+
+  REBROOK_INLINE u32 extent(int axis) const { return slot.view.extent[axis]; }
 
   template <class I> REBROOK_INLINE Value operator[](I index) const { return (*this)(index); }
   template <class... I> REBROOK_INLINE Value operator()(I... subscripts) const {
@@ -128,8 +131,11 @@ private:
 
 /// Live memory: reads clamp as a gather's do, and a write out of range is dropped.
 template <class T, int Rank, class Rules> struct BasicScatter {
+  static constexpr int rank = Rank;
   Locator<Rank, Rules> locator;
   Treatment treatment;
+
+  REBROOK_INLINE u32 extent(int axis) const { return locator.view.extent[axis]; }
 
   template <class I> REBROOK_INLINE T operator[](I index) const { return (*this)(index); }
   template <class... I> REBROOK_INLINE T operator()(I... subscripts) const {

@@ -53,12 +53,12 @@ private:
   }
 
   template <class Q> static REBROOK_DEVICE void close(const Q &q, u64 thread, Cells<Q, Count> &c) {
-    if (!Q::is_output)
-      return;
-    REBROOK_UNROLL
-    for (int i = 0; i < Count; ++i)
-      Q::close(c.batch.memory[i], c.value[i]);
-    store(batch_at(q, thread), c.batch);
+    if (Q::is_output) {
+      REBROOK_UNROLL
+      for (int i = 0; i < Count; ++i)
+        Q::close(c.batch.memory[i], c.value[i]);
+      store(batch_at(q, thread), c.batch);
+    }
   }
 
   static REBROOK_DEVICE void compute(u64 thread, const P &...parameters,

@@ -66,7 +66,7 @@ REBROOK_FUNCTION_2(legacy_mul, x == T(0) || y == T(0) ? Scalar<T>() : x * y)
 
 /// a * b + c, rounded once.
 template <class T> REBROOK_INLINE Scalar<T> fma(Scalar<T> a, Same<Scalar<T>> b, Same<Scalar<T>> c) {
-  return ieee::fma(a.value, b.value, c.value);
+  return arithmetic::sealed(ieee::fma(a.value, b.value, c.value));
 }
 REBROOK_FOR_WIDTHS(REBROOK_LIFT_3, fma)
 

@@ -8,7 +8,8 @@ REBROOK_EXACT_BEGIN
 namespace rebrook {
 namespace lang {
 
-#define REBROOK_MATH(f) REBROOK_FUNCTION_1(f, REBROOK_FAST_OR(::f, math::f)(x.value))
+#define REBROOK_MATH(f)                                                                            \
+  REBROOK_FUNCTION_1(f, arithmetic::sealed(REBROOK_FAST_OR(::f, math::f)(x.value)))
 REBROOK_MATH(sin)
 REBROOK_MATH(cos)
 REBROOK_MATH(tan)
@@ -24,8 +25,9 @@ REBROOK_MATH(log)
 REBROOK_MATH(log2)
 REBROOK_MATH(log10)
 #undef REBROOK_MATH
-REBROOK_FUNCTION_2(pow, REBROOK_FAST_OR(::pow, math::pow)(x.value, y.value))
-REBROOK_FUNCTION_2(atan2, REBROOK_FAST_OR(::atan2, math::atan2)(x.value, y.value))
+REBROOK_FUNCTION_2(pow, arithmetic::sealed(REBROOK_FAST_OR(::pow, math::pow)(x.value, y.value)))
+REBROOK_FUNCTION_2(atan2,
+                   arithmetic::sealed(REBROOK_FAST_OR(::atan2, math::atan2)(x.value, y.value)))
 
 template <class V> REBROOK_INLINE void sincos(V x, Same<V> &sine, Same<V> &cosine) {
   sine = sin(x);

@@ -1,0 +1,147 @@
+// What the checked copy of a kernel is written in. Only `rebrook verify` runs that copy, on the
+// CPU. It gives the same bits as the plain one, and reports where the kernel leans on luck.
+#ifndef REBROOK_KERNELS_CHECK_H
+#define REBROOK_KERNELS_CHECK_H
+
+#include "rebrook/kernels/call/gather.h"
+
+#define REBROOK_CHECKED inline __attribute__((cold, noinline))
+
+REBROOK_EXACT_BEGIN
+namespace rebrook {
+namespace check {
+
+enum class Event {
+  made_nan,
+  made_infinity,
+  zero_times_infinity,
+  index_rounding,
+  inexact_index,
+  scatter_read,
+  scatter_write,
+  /// A write of what was there already.
+  scatter_rewrite,
+};
+
+/// Defined by the runtime. `site` is "file:line", and `address` one component of a scatter.
+__attribute__((visibility("default"))) void report(Event event, const char *site, double value,
+                                                   const void *address);
+
+template <class T> REBROOK_INLINE lang::Scalar<T> part(lang::Scalar<T> s, int) { return s; }
+template <class T, int N> REBROOK_INLINE lang::Scalar<T> part(lang::Vector<T, N> v, int i) {
+  return v[i];
+}
+template <class V> constexpr int width() { return int(sizeof(V) / sizeof(typename V::Number)); }
+
+/// 0 if every component is finite, 1 with an infinity, and 2 with a NaN.
+template <class V> REBROOK_INLINE int wildness(V v) {
+  int worst = 0;
+  for (int i = 0; i < width<V>(); ++i)
+    worst = arithmetic::max(worst, isnan(part(v, i)) ? 2 : isinf(part(v, i)) ? 1 : 0);
+  return worst;
+}
+
+template <class T> struct Undeduced {
+  using Type = T;
+};
+
+/// Reports a NaN or an infinity that is not merely passed on from an operand.
+template <class Result, class... Operands>
+REBROOK_CHECKED Result apply(const char *site,
+                             typename Undeduced<Result (*)(Operands...)>::Type function,
+                             Operands... operands) {
+  const Result result = function(operands...);
+  const int made = wildness(result);
+  int given = 0;
+  REBROOK_IN_ORDER(given = arithmetic::max(given, wildness(operands)));
+  if (made > given)
+    report(made == 2 ? Event::made_nan : Event::made_infinity, site, 0, nullptr);
+  return result;
+}
+
+#define REBROOK_CHECKED_OPERATOR(name, op)                                                         \
+  template <class V> V plain_##name(V a, V b) { return a op b; }                                   \
+  template <class V> REBROOK_CHECKED V name(const char *site, V a, V b) {                          \
+    return apply<V>(site, plain_##name, a, b);                                                     \
+  }
+REBROOK_CHECKED_OPERATOR(add, +)
+REBROOK_CHECKED_OPERATOR(sub, -)
+REBROOK_CHECKED_OPERATOR(product, *)
+REBROOK_CHECKED_OPERATOR(div, /)
+REBROOK_CHECKED_OPERATOR(rem, %)
+#undef REBROOK_CHECKED_OPERATOR
+
+template <class V> REBROOK_CHECKED V mul(const char *site, V a, V b) {
+  for (int i = 0; i < width<V>(); ++i) {
+    if ((!part(a, i) && isinf(part(b, i))) || (isinf(part(a, i)) && !part(b, i))) {
+      report(Event::zero_times_infinity, site, 0, nullptr);
+      return a * b;
+    }
+  }
+  return product(site, a, b);
+}
+
+/// `a op= b`.
+template <class V>
+REBROOK_CHECKED V &update(const char *site, typename Undeduced<V (*)(const char *, V, V)>::Type op,
+                          V &a, V b) {
+  return a = op(site, a, b);
+}
+
+/// A float index, whose first component is along `axis`.
+template <class Gather, class V>
+REBROOK_CHECKED V index(const char *site, const Gather &gather, int axis, bool rounding_is_open,
+                        V value) {
+  for (int i = 0; i < width<V>() && axis + i < Gather::rank; ++i) {
+    const auto component = part(value, i);
+    const u32 last = gather.extent(axis + i) - 1;
+    const u32 down = call::clamp_index<0>(component, last);
+    if (rounding_is_open && down != call::clamp_index<2>(component, last))
+      report(Event::index_rounding, site, component.value, nullptr);
+    if (sizeof component == sizeof(float) && down > 1U << 24)
+      report(Event::inexact_index, site, component.value, nullptr);
+  }
+  return value;
+}
+
+template <class T> struct Parts {
+  static constexpr u32 size = sizeof(T);
+};
+template <class T, int N> struct Parts<lang::Vector<T, N>> {
+  static constexpr u32 size = sizeof(T);
+};
+
+template <class Scatter, class... Subscripts>
+REBROOK_CHECKED auto read(const char *site, const Scatter &scatter, Subscripts... subscripts) {
+  const auto *element = scatter.at(subscripts...).element;
+  for (u32 at = 0; at < sizeof *element; at += Parts<decltype(scatter(subscripts...))>::size)
+    report(Event::scatter_read, site, 0, reinterpret_cast<const char *>(element) + at);
+  return *element;
+}
+
+/// Writes the picked components, or all if there are none.
+template <lang::Component... Picked, class Target, class T>
+REBROOK_CHECKED T write(const char *site, Target target, T value) {
+  u32 mask = sizeof...(Picked) == 0 ? ~0U : 0;
+  REBROOK_IN_ORDER(mask |= 1U << Picked);
+  T stored = value;
+  if (target.treatment == call::computed)
+    call::settle(stored);
+  constexpr u32 size = Parts<T>::size;
+  for (u32 at = 0; target.inside && at < sizeof value; at += size) {
+    if ((mask >> at / size & 1) == 0)
+      continue;
+    char *to = reinterpret_cast<char *>(target.element) + at;
+    const char *from = reinterpret_cast<const char *>(&stored) + at;
+    report(__builtin_memcmp(to, from, size) == 0 ? Event::scatter_rewrite : Event::scatter_write,
+           site, 0, to);
+    __builtin_memcpy(to, from, size);
+  }
+  return value;
+}
+
+} // namespace check
+} // namespace rebrook
+REBROOK_EXACT_END
+
+#endif

@@ -1,0 +1,212 @@
+#include "inspect/verifier.h"
+
+#include "call/binding.h"
+#include "core/error.h"
+#include "cpu/cpu_device.h"
+#include "inspect/checked_run.h"
+
+#include <algorithm>
+#include <deque>
+#include <functional>
+
+namespace rebrook::runtime::inspect {
+namespace {
+
+std::span<const ParameterInfo> parameters_of(const KernelInfo &kernel) {
+  return {kernel.parameters, size_t(kernel.parameter_count)};
+}
+
+Snapshot variable(const ParameterInfo &parameter, const void *host) {
+  return {{parameter.fields, parameter.size}, Shape::row(1), host};
+}
+
+/// The fields of a `difference` line from the count on, or nothing if the two are equal.
+std::vector<std::string>
+describe_difference(const Snapshot &device, const Snapshot &reference,
+                    const std::function<std::string(const launch::Position &)> &inputs) {
+  if (device.shape() != reference.shape())
+    return {"1",
+            "",
+            "",
+            "a stream of " + device.shape().describe(),
+            "a stream of " + reference.shape().describe(),
+            "0"};
+  const Snapshot::Difference difference = device.compare(reference);
+  if (difference.count == 0)
+    return {};
+  const launch::Position at = launch::position_of(difference.first, device.shape().extent.data());
+  return {concat(difference.count),
+          describe_position(at, device.shape().rank),
+          inputs(at),
+          device.describe(difference.first),
+          reference.describe(difference.first),
+          std::to_string(difference.ulps)};
+}
+
+} // namespace
+
+/// A call's arguments, copied to the CPU before the device has run it.
+class Verifier::Reference {
+public:
+  Reference(const KernelInfo &kernel, std::span<const Argument> originals,
+            const CallOptions &call_options)
+      : arguments(originals.begin(), originals.end()), options(call_options), kernel_(kernel) {
+    for (const ParameterInfo &parameter : parameters_of(kernel)) {
+      if (parameter.role >= Role::input_position)
+        continue;
+      Argument &argument = arguments[parameter.argument];
+      if (argument.stream != nullptr)
+        argument.stream = copy(*argument.stream, is_written(parameter.role));
+      if (argument.replacement != nullptr)
+        argument.replacement = &replacements_.emplace_back();
+      if (parameter.role == Role::accumulator && argument.host != nullptr) {
+        variable_.resize(parameter.size);
+        argument.host = variable_.data();
+      }
+    }
+    for (const Stream **stream : {&options.mask, &options.written})
+      if (*stream != nullptr)
+        *stream = copy(**stream, false);
+  }
+
+  /// The constants, and the input elements that an output's position reads.
+  std::string describe_inputs(const ParameterInfo &output, const launch::Position &at) const {
+    std::string text;
+    for (const ParameterInfo &parameter : parameters_of(kernel_)) {
+      std::string value;
+      if (parameter.role == Role::constant)
+        value = variable(parameter, arguments[parameter.argument].host).describe(0);
+      else if (parameter.role == Role::input && output.role == Role::output)
+        value = element_read(*arguments[parameter.argument].stream,
+                             arguments[output.argument].stream->shape(), at);
+      if (!value.empty())
+        text += concat(text.empty() ? "" : ", ", parameter.name, " = ", value);
+    }
+    return text;
+  }
+
+  std::vector<Argument> arguments;
+  CallOptions options;
+
+private:
+  /// Outputs that were one stream stay one.
+  const Stream *copy(const Stream &stream, bool is_output) {
+    for (const auto &[original, same] : outputs_)
+      if (is_output && original->overlaps(stream) && original->box() == stream.box())
+        return same;
+    const Stream *made = &copies_.emplace_back(stream.clone(cpu_device()));
+    if (is_output)
+      outputs_.emplace_back(&stream, made);
+    return made;
+  }
+
+  static std::string element_read(const Stream &input, const Shape &output,
+                                  const launch::Position &at) {
+    std::vector<i64> low;
+    std::vector<i64> high;
+    for (int axis = 0; axis < input.shape().rank; ++axis) {
+      const int paired = axis + output.rank - input.shape().rank;
+      low.push_back(paired < 0 ? 0
+                               : i64(u64(at.axis[paired]) * input.shape().extent[axis] /
+                                     output.extent[paired]));
+      high.push_back(low.back() + 1);
+    }
+    return Snapshot(input.domain(low, high)).describe(0);
+  }
+
+  const KernelInfo &kernel_;
+  std::deque<Stream> copies_;
+  std::vector<std::pair<const Stream *, const Stream *>> outputs_;
+  std::deque<std::optional<Stream>> replacements_;
+  std::vector<char> variable_;
+};
+
+std::string place_of(const KernelInfo &kernel) { return concat(kernel.file, ":", kernel.line); }
+
+std::optional<Snapshot> result_of(const ParameterInfo &parameter,
+                                  std::span<const Argument> arguments) {
+  if (parameter.role == Role::vout)
+    return Snapshot(**arguments[parameter.argument].replacement);
+  if (!is_written(parameter.role))
+    return std::nullopt;
+  const Argument &argument = arguments[parameter.argument];
+  return argument.stream != nullptr ? Snapshot(*argument.stream)
+                                    : variable(parameter, argument.host);
+}
+
+Verifier::Verifier() : log_("REBROOK_VERIFY") {
+  if (const char *every = std::getenv("REBROOK_VERIFY_EVERY"))
+    every_ = std::max(1ULL, std::strtoull(every, nullptr, 10));
+}
+
+bool Verifier::is_sampled(const KernelInfo &kernel) { return calls_[kernel.name]++ % every_ == 0; }
+
+void Verifier::check_is_written(u64 number, const std::string &place, const char *reader,
+                                const std::string &what, const Stream &stream) const {
+  if (!stream.buffer().is_written() && stream.bytes() != 0)
+    log_.write({"finding", "never-written", concat(number), place, reader, "1", "", what});
+}
+
+void Verifier::call(u64 number, const KernelInfo &kernel, std::span<const Argument> arguments,
+                    const CallOptions &options) {
+  int rank = 0;
+  for (const ParameterInfo &parameter : parameters_of(kernel)) {
+    const Stream *stream =
+        parameter.role < Role::input_position ? arguments[parameter.argument].stream : nullptr;
+    if (stream != nullptr && (parameter.role == Role::input || parameter.role == Role::gather))
+      check_is_written(number, place_of(kernel), kernel.name,
+                       concat("argument '", parameter.name, "'"), *stream);
+    if (stream != nullptr && parameter.role != Role::gather)
+      rank = std::max(rank, stream->shape().rank);
+  }
+  if (!is_sampled(kernel)) {
+    log_.write({"call", "skipped"});
+    return call_kernel(kernel, arguments, options);
+  }
+
+  std::optional<Reference> reference;
+  if (&running_device(kernel, arguments) != &cpu_device()) {
+    reference.emplace(kernel, arguments, options);
+    call_kernel(kernel, arguments, options);
+  }
+  const auto findings = reference
+                            ? run_checked(kernel, reference->arguments, reference->options, false)
+                            : run_checked(kernel, arguments, options, true);
+  const bool is_reduction =
+      std::ranges::count(parameters_of(kernel), Role::accumulator, &ParameterInfo::role) != 0;
+  log_.write({"call", reference ? "compared" : "checked"});
+  for (const Finding &finding : findings)
+    log_.write({"finding", finding.kind, concat(number), finding.site, kernel.name,
+                concat(finding.count),
+                is_reduction ? "" : describe_position(finding.position, rank), finding.detail});
+
+  for (const ParameterInfo &parameter : parameters_of(kernel)) {
+    const auto result = reference ? result_of(parameter, arguments) : std::nullopt;
+    if (!result)
+      continue;
+    auto fields = describe_difference(
+        *result, *result_of(parameter, reference->arguments),
+        [&](const launch::Position &at) { return reference->describe_inputs(parameter, at); });
+    if (fields.empty())
+      continue;
+    fields.insert(fields.begin(), {"difference", kernel.module->is_fast ? "fast" : "exact",
+                                   concat(number), place_of(kernel), kernel.name, parameter.name});
+    log_.write(fields);
+  }
+}
+
+void Verifier::check_transfer(u64 number, const char *name, const Stream &stream,
+                              const void *host) const {
+  const bool is_compared = &stream.device() != &cpu_device();
+  log_.write({"call", is_compared ? "compared" : "checked"});
+  if (!is_compared)
+    return;
+  auto fields = describe_difference(Snapshot(stream), Snapshot(stream.type(), stream.shape(), host),
+                                    [](const launch::Position &) { return ""; });
+  if (fields.empty())
+    return;
+  fields.insert(fields.begin(), {"difference", "exact", concat(number), "", name, "stream"});
+  log_.write(fields);
+}
+
+} // namespace rebrook::runtime::inspect
