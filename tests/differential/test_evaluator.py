@@ -196,6 +196,15 @@ class Kernels(unittest.TestCase):
         self.assertEqual(run(difference, fused=True), [1.0])
         self.assertEqual(run(Binary("-", number(16785408.0), square), fused=True), [-1.0])
 
+    def test_only_a_cast_hides_a_product(self) -> None:
+        square, rounded = Binary("*", number(4097.0), number(4097.0)), number(16785408.0)
+        for wrapped, expected in (
+            (tree.Unary("+", square), 1.0),
+            (Swizzle(square, "x"), 1.0),
+            (tree.Cast(Type(FLOAT), square), 0.0),
+        ):
+            self.assertEqual(run(Binary("-", wrapped, rounded), fused=True), [expected])
+
     def test_only_a_moved_nan_keeps_its_bits(self) -> None:
         a, t = Variable("a", Type(FLOAT)), Variable("t", Type(FLOAT))
         signalling = (Parameter(a, Role.INPUT, (1,), (0xFF800123,)),)

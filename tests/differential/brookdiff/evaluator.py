@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from . import tree
 from .arithmetic import Number, binary, convert, fit, from_bits, fused_multiply_add, unary
 from .basetypes import FLOAT, INT, Type
-from .fusion import fused_product
+from .fusion import fused_product, unwrapped
 from .intrinsics import INTRINSICS, Vector
 from .storing import stored_bits
 from .tree import Case, Expr, Role
@@ -152,7 +152,7 @@ class _Frame:
         """`old` is the left side of a compound assignment, which must not be evaluated again."""
         op, met = node.op, node.type
         product = fused_product(node) if self.case.fused else None
-        if product is node.left:
+        if product and product is unwrapped(node.left):
             a, b = self.value_as(product.left, met), self.value_as(product.right, met)
             addend = [-x if op == "-" else x for x in self.value_as(node.right, met)]
             return [fused_multiply_add(x, y, z, met.base) for x, y, z in _zip(a, b, addend)]
