@@ -11,6 +11,7 @@ add_library(rebrook_translator STATIC
   src/emit/format.cpp
   src/emit/launches.cpp
   src/emit/names.cpp
+  src/emit/plain.cpp
   src/emit/writer.cpp
   src/front/clang_session.cpp
   src/front/desugar.cpp

@@ -26,7 +26,7 @@ REBROOK_ENTRY(256) void textureGather_general(const textureGather_call call) {
   call.run_tiles<4, 1>();
 }
 
-const detail::ModuleInfo device_code = {nullptr, 0, detail::find_cuda_function, true};
+const detail::ModuleInfo device_code = {nullptr, 0, detail::find_cuda_function, true, false};
 const detail::ModuleOwner device_code_owner(device_code);
 
 const detail::ParameterInfo textureGather_parameters[] = {
@@ -40,9 +40,10 @@ const detail::KernelInfo textureGather_info = {
     2,
     textureGather_parameters,
     3,
-    12,
+    13,
     &textureGather_call::run_span<true>,
     &textureGather_call::run_span_wide<true>,
+    nullptr,
     &device_code,
     {nullptr, nullptr, 0, 0},
     {"textureGather_general", reinterpret_cast<const void *>(textureGather_general), 4, 1},

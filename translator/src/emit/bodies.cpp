@@ -2,6 +2,7 @@
 
 #include "emit/comments.h"
 #include "emit/expressions.h"
+#include "emit/plain.h"
 
 namespace rebrook::translator {
 namespace {
@@ -53,9 +54,41 @@ private:
   void contents(const Stmt &stmt) {
     if (stmt.kind != Stmt::block)
       return statement(stmt);
-    for (const StmtPtr &part : stmt.body)
-      statement(*part);
+    for (std::span<const StmtPtr> rest = stmt.body; !rest.empty();) {
+      const size_t done = function_.is_outlined ? plain_run(rest) : 0;
+      if (done == 0)
+        statement(*rest[0]);
+      rest = rest.subspan(std::max<size_t>(done, 1));
+    }
     comments_.write_before_end(stmt.range, out_);
+  }
+
+  /// Writes the leading statements that have a plain form, and returns how many those are.
+  size_t plain_run(std::span<const StmtPtr> statements) {
+    PlainRun run(unit_);
+    std::vector<std::string> lines;
+    for (const StmtPtr &stmt : statements) {
+      auto line = stmt->kind == Stmt::empty && !lines.empty() ? "" : run.add(*stmt);
+      if (!line)
+        break;
+      lines.push_back(std::move(*line));
+    }
+    if (lines.empty())
+      return 0;
+    out_.open();
+    for (const std::string &load : run.loads())
+      out_.line(load);
+    for (size_t i = 0; i < lines.size(); ++i) {
+      if (lines[i].empty())
+        continue;
+      comments_.write_before(statements[i]->range, out_);
+      locate(statements[i]->location);
+      out_.line(lines[i]);
+    }
+    for (const std::string &store : run.stores())
+      out_.line(store);
+    out_.close();
+    return lines.size();
   }
 
   void statement(const Stmt &stmt) {
@@ -127,7 +160,7 @@ private:
   }
 
   void selection(const Stmt &stmt) {
-    out_.open("switch (", print_plain_integer(*stmt.value, unit_), ")");
+    out_.open("switch (", print_plain_number(*stmt.value, unit_), ")");
     const Stmt *last = nullptr;
     for (const StmtPtr &part : stmt.body[0]->body) {
       last = part->kind != Stmt::empty ? part.get() : last;

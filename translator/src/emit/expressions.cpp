@@ -31,7 +31,7 @@ public:
     Code code = expr.is_logical() && expr.type.is_scalar() ? Code{cast(expr.type, logical(expr))}
                                                            : by_kind(expr);
     return expr.is_parenthesized && code.precedence > choice && code.precedence < prefix
-               ? Code{std::move(code).within(primary), primary}
+               ? Code{concat("(", code.text, ")"), primary, code.is_loose}
                : code;
   }
 
@@ -180,8 +180,8 @@ private:
       return {cast(expr.type, logical(from))};
     Code code = loose(from);
     const bool is_broadcast = from.type.is_scalar() && from.type.base == expr.type.base;
-    const bool is_small_count = from.kind == Expr::number && from.type.base == Base::i32 &&
-                                from.value >= 0 && expr.type == Type::of(Base::u32);
+    const bool is_small_count = code.is_loose && expr.type == Type::of(Base::u32) &&
+                                fold_integer(from).value_or(-1) >= 0 && from.type.base == Base::i32;
     if (is_broadcast || is_small_count)
       return {std::move(code.text), code.precedence, true};
     // A loose operand must get its own type first, unless it is a literal that already has it.
@@ -225,11 +225,19 @@ private:
   }
 
   Code binary(const Expr &expr) {
-    auto [left, right] = pair(expr[0], expr[1]);
+    // Sums and products of small integer literals mean the same to C++.
+    const auto is_small = [](const Expr &e) {
+      return e.kind == Expr::number && std::abs(e.value) < 1 << 15;
+    };
+    const bool is_plain = expr.type == Type::of(Base::i32) &&
+                          is_one_of(expr.text, {"+", "-", "*"}) && is_small(expr[0]) &&
+                          is_small(expr[1]);
+    auto [left, right] =
+        is_plain ? std::pair(loose(expr[0]), loose(expr[1])) : pair(expr[0], expr[1]);
     const int level = binary_precedence(expr.text);
     std::string text = operand(std::move(left), expr, level);
     text += concat(" ", expr.text, " ", operand(std::move(right), expr, level + 1));
-    return {std::move(text), level};
+    return {std::move(text), level, is_plain};
   }
 
   Code assign(const Expr &expr) {
@@ -336,7 +344,7 @@ std::string print_statement(const Expr &expr, const Unit &unit) {
              : concat("static_cast<void>(", code.text, ")");
 }
 
-std::string print_plain_integer(const Expr &expr, const Unit &unit) {
+std::string print_plain_number(const Expr &expr, const Unit &unit) {
   return Printer(unit).exact(expr).within(primary) + ".value";
 }
 

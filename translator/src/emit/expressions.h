@@ -10,8 +10,8 @@ std::string print_value(const Expr &expr, const Unit &unit);
 std::string print_condition(const Expr &expr, const Unit &unit);
 /// An expression that is evaluated for its effects.
 std::string print_statement(const Expr &expr, const Unit &unit);
-/// An integer expression as a plain C++ integer.
-std::string print_plain_integer(const Expr &expr, const Unit &unit);
+/// A scalar expression as a plain C++ number.
+std::string print_plain_number(const Expr &expr, const Unit &unit);
 
 /// The host-side function through which a kernel reaches a host function.
 std::string thunk_name(const HostFunction &function, const Names &names);

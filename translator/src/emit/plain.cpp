@@ -1,0 +1,148 @@
+#include "emit/plain.h"
+
+#include "basic/text.h"
+#include "emit/expressions.h"
+
+#include <cmath>
+
+namespace rebrook::translator {
+namespace {
+
+using Text = std::optional<std::string>;
+
+bool has_plain_operator(const Expr &expr) {
+  return is_one_of(expr.text, {"+", "-", "*", "&", "|", "^", "<<", ">>"}) ||
+         (expr.text == "/" && expr.type.is_floating());
+}
+
+/// Whether it reads and writes nothing that a run may be holding in a copy.
+bool is_untouched_by_runs(const Expr &expr) {
+  if (const Variable *variable = expr.target)
+    return !variable->type.is_numeric() || variable->kind == Variable::input ||
+           variable->is_hidden();
+  return std::ranges::all_of(expr.operands,
+                             [](const ExprPtr &operand) { return is_untouched_by_runs(*operand); });
+}
+
+/// Prints one component. Integers of either sign are `unsigned` here, so that they wrap.
+class PlainPrinter {
+public:
+  /// `component` is -1 in a scalar statement.
+  PlainPrinter(const Unit &unit, PlainRun::Copies &copies, int component)
+      : unit_(unit), copies_(copies), component_(component) {}
+
+  Text assignment(const Expr &expr) {
+    // An output may be another name for one of the others.
+    const Variable *target = expr[0].root().target;
+    if (!takes(expr.type) || target == nullptr || target->kind != Variable::local)
+      return std::nullopt;
+    const Text result = expr.text.empty() ? value(expr[1]) : operation(expr);
+    PlainRun::Copy *copy = result ? place(expr[0]) : nullptr;
+    if (copy == nullptr)
+      return std::nullopt;
+    written = copy;
+    return concat(copy->name, " = ", *result, ";");
+  }
+
+  PlainRun::Copy *written = nullptr;
+
+private:
+  bool takes(const Type &type) const {
+    // Only our own builds keep a plain product from fusing, and the checked copy watches floats.
+    return type.is_numeric() && type.base >= Base::i32 &&
+           (type.is_integer() || (unit_.with_lines && !unit_.is_checked));
+  }
+
+  PlainRun::Copy *place(const Expr &expr) {
+    const bool is_picked = expr.kind == Expr::swizzle && expr.type.is_scalar();
+    const Expr &whole = is_picked ? expr[0] : expr;
+    // A vector is assigned a component at a time, so it must not read another component.
+    if (whole.kind != Expr::variable || whole.target->kind == Variable::vout ||
+        whole.target->kind == Variable::shared || (is_picked && component_ >= 0))
+      return nullptr;
+    std::string text = unit_.names.of(*whole.target);
+    if (whole.type.is_vector())
+      text += concat(".", "xyzw"[is_picked ? expr.components[0] : component_]);
+    const PlainRun::Copy copy = {concat("rebrook_", copies_.size(), "_", as_identifier(text)),
+                                 whole.type.base};
+    return &copies_.try_emplace(text + ".value", copy).first->second;
+  }
+
+  Text value(const Expr &expr) {
+    if (expr.kind == Expr::number && !std::isinf(expr.value))
+      return as_operand(expr.type, unit_.names.constant(expr).value_or(expr.text));
+    if (const PlainRun::Copy *copy = place(expr))
+      return copy->name;
+    if (expr.kind == Expr::convert && takes(expr[0].type) &&
+        (expr[0].type.base == expr.type.base ||
+         (expr[0].type.is_integer() && expr.type.is_integer())) &&
+        (expr[0].type.is_scalar() || expr[0].type.width == expr.type.width))
+      return value(expr[0]);
+    if (expr.kind == Expr::unary && is_one_of(expr.text, {"-", "~"})) {
+      const Text operand = value(expr[0]);
+      return operand ? Text(concat("(", expr.text, *operand, ")")) : std::nullopt;
+    }
+    if (expr.kind == Expr::binary && has_plain_operator(expr))
+      return operation(expr);
+    if (component_ >= 0 || !is_untouched_by_runs(expr))
+      return std::nullopt;
+    return as_operand(expr.type, print_plain_number(expr, unit_));
+  }
+
+  /// Of a binary operator, or of a compound assignment.
+  Text operation(const Expr &expr) {
+    Text left = has_plain_operator(expr) ? value(expr[0]) : std::nullopt;
+    Text right = left ? value(expr[1]) : std::nullopt;
+    if (!right)
+      return std::nullopt;
+    if (is_one_of(expr.text, {"<<", ">>"}))
+      right = concat("(", *right, " & 31)");
+    if (expr.text == ">>" && expr.type.base == Base::i32)
+      return concat("unsigned(int(", *left, ") >> ", *right, ")");
+    return concat("(", *left, " ", expr.text, " ", *right, ")");
+  }
+
+  static std::string as_operand(const Type &type, const std::string &text) {
+    return type.base == Base::i32 ? concat("unsigned(", text, ")") : text;
+  }
+
+  const Unit &unit_;
+  PlainRun::Copies &copies_;
+  int component_;
+};
+
+} // namespace
+
+Text PlainRun::add(const Stmt &stmt) {
+  if (stmt.kind != Stmt::expression || stmt.value->kind != Expr::assign)
+    return std::nullopt;
+  const Type &type = stmt.value->type;
+  std::vector<std::string> parts;
+  for (int component = 0; component < type.width; ++component) {
+    PlainPrinter printer(unit_, copies_, type.is_scalar() ? -1 : component);
+    const Text part = printer.assignment(*stmt.value);
+    if (!part)
+      return std::nullopt;
+    printer.written->is_written = true;
+    parts.push_back(*part);
+  }
+  return join(parts, " ");
+}
+
+std::vector<std::string> PlainRun::loads() const {
+  std::vector<std::string> lines;
+  for (const auto &[place, copy] : copies_)
+    lines.push_back(concat(copy.base < Base::f32 ? "unsigned" : Type::of(copy.base).name(), " ",
+                           copy.name, " = ", place, ";"));
+  return lines;
+}
+
+std::vector<std::string> PlainRun::stores() const {
+  std::vector<std::string> lines;
+  for (const auto &[place, copy] : copies_)
+    if (copy.is_written)
+      lines.push_back(concat(place, " = ", copy.name, ";"));
+  return lines;
+}
+
+} // namespace rebrook::translator

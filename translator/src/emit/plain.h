@@ -1,0 +1,37 @@
+// Arithmetic on C++'s own numbers, for kernels of thousands of lines. A device compiler takes
+// minutes to inline an overloaded operator for each operation, or to take apart a struct that is
+// used thousands of times.
+#pragma once
+
+#include "emit/unit.h"
+
+#include <map>
+
+namespace rebrook::translator {
+
+/// A run of assignments that work on plain copies of their variables.
+class PlainRun {
+public:
+  explicit PlainRun(const Unit &unit) : unit_(unit) {}
+
+  /// A statement in that form, or nothing if it cannot join the run.
+  std::optional<std::string> add(const Stmt &stmt);
+
+  /// The statements that go before and after the run.
+  std::vector<std::string> loads() const;
+  std::vector<std::string> stores() const;
+
+  struct Copy {
+    std::string name;
+    Base base;
+    bool is_written = false;
+  };
+  /// By the text of the component that each stands for.
+  using Copies = std::map<std::string, Copy>;
+
+private:
+  const Unit &unit_;
+  Copies copies_;
+};
+
+} // namespace rebrook::translator
