@@ -1,5 +1,6 @@
 if(NOT REBROOK_HAVE_CUDA OR NOT REBROOK_TRANSLATOR)
-  message(FATAL_ERROR "The benchmarks need the CUDA toolkit and the translator.")
+  message(STATUS "Rebrook: the benchmarks need CUDA and the translator, and are left out")
+  return()
 endif()
 find_package(benchmark REQUIRED)
 list(JOIN CMAKE_CUDA_ARCHITECTURES "," cards)

@@ -1,8 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-find_library(REBROOK_MPFR mpfr)
-if(REBROOK_MPFR)
+find_path(MPFR_INCLUDE_DIR mpfr.h)
+if(MPFR_INCLUDE_DIR)
   add_subdirectory(math)
 else()
   message(STATUS "Rebrook: the math tests need MPFR, and are left out")

@@ -1,7 +1,6 @@
 # Static, so that math_exhaustive can be copied to a GPU node that has no MPFR.
 find_library(MPFR_LIBRARY NAMES libmpfr.a mpfr REQUIRED)
 find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
-find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
 
 add_library(math_reference STATIC reference.cpp)
 target_include_directories(math_reference SYSTEM PRIVATE ${MPFR_INCLUDE_DIR})

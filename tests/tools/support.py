@@ -47,5 +47,7 @@ class ToolTest(unittest.TestCase):
             command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False
         )
         as_expected = result.returncode != 0 if status is None else result.returncode == status
-        self.assertTrue(as_expected, f"{command}: {result.returncode}\n{result.stdout}{result.stderr}")
+        self.assertTrue(
+            as_expected, f"{command}: {result.returncode}\n{result.stdout}{result.stderr}"
+        )
         return result

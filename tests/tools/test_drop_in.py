@@ -50,7 +50,9 @@ class Sources(ToolTest):
     def test_several_outputs_can_be_included_into_one_source(self) -> None:
         for folder, name, add in (("a", "first", 1), ("b", "second", 2)):
             define = f"#undef ADD\n#define ADD {add}\n"
-            self.start(BRCC, self.write(f"{folder}/k.br", define + KERNEL.format(name=name, add="ADD")))
+            self.start(
+                BRCC, self.write(f"{folder}/k.br", define + KERNEL.format(name=name, add="ADD"))
+            )
         self.write(
             "main.cpp",
             '#include "a/k.cpp"\n#include "b/k.cpp"\n'
@@ -61,7 +63,9 @@ class Sources(ToolTest):
         self.assertEqual(self.start("./a.out").stdout, "12.00 \n")
 
     def test_prototype_files_and_files_run_through_cpp(self) -> None:
-        self.write("k.brh", "typedef float4 P;\nkernel void k(float x<>, float by, out float y<>);\n")
+        self.write(
+            "k.brh", "typedef float4 P;\nkernel void k(float x<>, float by, out float y<>);\n"
+        )
         self.write("k.bri", '#include "k.brh"\n' + KERNEL.format(name="k", add=3))
         self.write("k.br", self.start("c++", "-E", "-x", "c++", "k.bri").stdout)
         self.start(BRCC, "k.brh")
@@ -69,7 +73,8 @@ class Sources(ToolTest):
         self.write(
             "main.cpp",
             '#include "k.hpp"\n'
-            "int main() { brook::stream s = brook::stream::create<float>(1); k(s, 1, s); streamPrint(s); }\n",
+            "int main() { brook::stream s = brook::stream::create<float>(1);\n"
+            "  k(s, 1, s); streamPrint(s); }\n",
         )
         self.start("c++", "-std=c++98", "-c", "main.cpp", INCLUDE)
         self.start("c++", "main.o", "k.cpp", INCLUDE, *LINK)
@@ -80,10 +85,14 @@ class Sources(ToolTest):
         headers = [*(PREFIX / "include/brook").glob("*.h*"), self.folder / "api.h"]
         self.assertIn("stream.h", [header.name for header in headers])
         sources = [self.write(f"{i}.cpp", f'#include "{h}"\n') for i, h in enumerate(headers)]
-        self.start("c++", "-std=c++98", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", INCLUDE, *sources)
+        self.start(
+            "c++", "-std=c++98", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", INCLUDE, *sources
+        )
 
     def test_brookplus_headers_leave_std_fixed_alone(self) -> None:
-        text = "#include <brook/brook.h>\nusing namespace std;\nint main() { cout << fixed << 1.0; }\n"
+        text = (
+            "#include <brook/brook.h>\nusing namespace std;\nint main() { cout << fixed << 1.0; }\n"
+        )
         self.start("c++", self.write("a.cpp", text), INCLUDE, *LINK)
         self.assertEqual(self.start("./a.out").stdout, "1.000000")
 

@@ -28,7 +28,8 @@ class Verify(ToolTest):
 
     def test_names_one_flipped_bit(self) -> None:
         self.assertIn(
-            "planted.br:1: error: kernel 'stretch' differs from the CPU reference in 'result' [difference]\n"
+            "planted.br:1: error: kernel 'stretch' differs from the CPU reference "
+            "in 'result' [difference]\n"
             "  first in call 3, at element [1][1]\n"
             "    inputs: value = 2 (0x40000000), by = 100 (0x42c80000)\n"
             "    GPU:    150.000015 (0x43160001)\n"
@@ -61,9 +62,13 @@ class Verify(ToolTest):
         )
 
     def test_says_when_nothing_was_compared(self) -> None:
-        output = self.start(REBROOK, "verify", self.write("a.br", DOUBLER), BRT_RUNTIME="cpu").stdout
+        output = self.start(
+            REBROOK, "verify", self.write("a.br", DOUBLER), BRT_RUNTIME="cpu"
+        ).stdout
         self.assertRegex(output, "^42\nNothing was compared")
-        self.assertIn("Nothing was verified", self.start(REBROOK, "verify", "--", "true", status=1).stdout)
+        self.assertIn(
+            "Nothing was verified", self.start(REBROOK, "verify", "--", "true", status=1).stdout
+        )
 
 
 class Traces(ToolTest):
@@ -81,7 +86,9 @@ class Traces(ToolTest):
         self.assertRegex(self.compare("flip"), "^planted.br:1: error: call 3, 'stretch'.*'result'")
 
     def test_a_stored_trace_of_version_1_still_matches(self) -> None:
-        self.assertIn("5 calls have the same bits", self.compare(ROOT / "tests/inspect/version1.trace", 0))
+        self.assertIn(
+            "5 calls have the same bits", self.compare(ROOT / "tests/inspect/version1.trace", 0)
+        )
 
     def test_a_trace_cut_anywhere_still_opens(self) -> None:
         whole = (self.folder / "none").read_text()

@@ -24,7 +24,9 @@ class Usage(ToolTest):
 class Run(ToolTest):
     def test_passes_on_arguments_output_and_status(self) -> None:
         source = self.write("it's $(here) é/A b.BR", DOUBLER)
-        self.assertEqual(self.start(REBROOK, "run", source, "--", "-x", "y", status=2).stdout, "42\n")
+        self.assertEqual(
+            self.start(REBROOK, "run", source, "--", "-x", "y", status=2).stdout, "42\n"
+        )
 
     def test_the_cache_notices_an_edited_header(self) -> None:
         self.write("a.br", '#include "n.h"\n' + DOUBLER.replace("21", "N"))
@@ -99,7 +101,9 @@ class Corpus(ToolTest):
         shutil.move(self.folder / "bundle", self.folder / "moved")
         self.assertNotRegex(self.start("ldd", "moved/run").stdout, "clang|LLVM|nvrtc")
         hidden = {"CUDA_VISIBLE_DEVICES": "", "REBROOK_REQUIRE_GPU": "0"}
-        self.assertIn("1 passed, 0 failed, 1 skipped", self.start("moved/run", status=0, **hidden).stdout)
+        self.assertIn(
+            "1 passed, 0 failed, 1 skipped", self.start("moved/run", status=0, **hidden).stdout
+        )
         hidden["REBROOK_REQUIRE_GPU"] = "1"
         self.assertIn("1 passed, 1 failed", self.start("moved/run", status=1, **hidden).stdout)
 

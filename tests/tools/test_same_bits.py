@@ -20,10 +20,15 @@ class SameBits(ToolTest):
             (cases / "float_to_integer.br").unlink()
         self.start(REBROOK, "test", cases, "--bundle", "bundle", CXX=compiler, CXXFLAGS=flags)
         for setting in ({}, *settings):
-            self.assertRegex(self.start("bundle/run", status=0, **setting).stdout, r"[1-9]\d+ passed")
+            self.assertRegex(
+                self.start("bundle/run", status=0, **setting).stdout, r"[1-9]\d+ passed"
+            )
 
     def test_gcc_unoptimized_on_any_processor(self) -> None:
-        without_fma = {"REBROOK_NO_SIMD": "1", "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-AVX2,-SSE4_1"}
+        without_fma = {
+            "REBROOK_NO_SIMD": "1",
+            "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-AVX2,-SSE4_1",
+        }
         threads = [{"REBROOK_THREADS": count} for count in ("1", "7")]
         self.check("g++", f"-O0 -std=c++14 {STRICT} -Wno-type-limits", without_fma, *threads)
 
