@@ -2,7 +2,6 @@
 #ifndef BROOK_BROOK_H
 #define BROOK_BROOK_H
 
-#include "brook/CPUThread.h"
 #include "brook/KernelInterface.h"
 
 // Programs rely on getting these.
