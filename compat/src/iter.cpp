@@ -24,6 +24,7 @@ iter::iter(StreamType type, ...) {
   const size_t width = type;
   std::vector<float> bounds(2 * width);
   va_list arguments;
+  // NOLINTNEXTLINE(clang-diagnostic-varargs): the original's signature; the enum is an int.
   va_start(arguments, type);
   const auto extents = rebrook::compat::take_extents(arguments);
   for (float &bound : bounds)

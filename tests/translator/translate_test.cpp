@@ -102,6 +102,11 @@ TEST(Output, KeepsNamesCommentsAndNamedConstants) {
                               "}\n"));
 }
 
+TEST(Output, SpellsNoLiteralHalfwayBetweenTwoFloats) {
+  EXPECT_THAT(to_cuda(in_kernel("o = v.x * 16777217.0 + v.y * 16777217 + v.z * 0.1;")).source,
+              HasSubstr("v.x * 16777216.0f + v.y * 16777216.0f + v.z * 0.1f"));
+}
+
 TEST(Output, JudgesEachOutputAsMovedOrComputed) {
   EXPECT_THAT(to_cuda("kernel float same(float x) { return x; }\n"
                       "kernel void k(float a<>, out float b<>, out float c<>) {\n"

@@ -264,7 +264,11 @@ ExprPtr HostNames::constant(const std::string &name, Location use) {
       !declared.is_scalar() || !rest[0].is("=") || rest[1].kind != Token::number ||
       !is_one_of(rest[2].text, {",", ";"}) || !type_number(*number, declared.base))
     return nullptr;
-  number->type = declared.in_kernel();
+  if (number->type != declared)
+    spell_floating(*number,
+                   number->type.is_integer() ? concat(static_cast<long long>(number->value))
+                                             : number->text,
+                   declared.base);
   return number;
 }
 

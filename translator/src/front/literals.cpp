@@ -2,10 +2,7 @@
 
 #include "basic/text.h"
 
-#include <cctype>
 #include <climits>
-#include <cmath>
-#include <cstdio>
 
 namespace rebrook::translator {
 namespace {
@@ -20,19 +17,7 @@ bool type_floating(Expr &number, Base base) {
   if (!suffix.empty())
     base = is_one_of(suffix, {"l", "L"}) ? Base::f64 : Base::f32;
 
-  std::string digits = number.text.substr(0, end - number.text.c_str());
-  number.value = base == Base::f32 ? std::strtof(digits.c_str(), nullptr)
-                                   : std::strtod(digits.c_str(), nullptr);
-  // C++14 has no hexadecimal floats, and compilers complain of digits that round to zero.
-  if (digits.find_first_of("xX") != std::string::npos || number.value == 0) {
-    char decimal[32];
-    std::snprintf(decimal, sizeof decimal, "%.17g", number.value);
-    digits = decimal;
-  }
-  if (digits.find_first_of(".eE") == std::string::npos)
-    digits += ".0";
-  number.text = base == Base::f32 ? digits + 'f' : digits;
-  number.type = Type::of(base);
+  spell_floating(number, number.text.substr(0, end - number.text.c_str()), base);
   return true;
 }
 

@@ -2,6 +2,9 @@
 
 #include "basic/text.h"
 
+#include <cmath>
+#include <cstdio>
+
 namespace rebrook::translator {
 namespace {
 
@@ -31,8 +34,8 @@ bool respell_as_floating(Expr &expr, Base base) {
   if (digits.kind != Expr::number || !digits.name.empty() || !digits.type.is_integer() ||
       digits.value < 0 || (is_negated && (digits.value == 0 || digits.type.base != Base::i32)))
     return false;
-  digits.text = concat(static_cast<long long>(digits.value), base == Base::f32 ? ".0f" : ".0");
-  digits.type = expr.type = Type::of(base);
+  spell_floating(digits, concat(static_cast<long long>(digits.value)), base);
+  expr.type = digits.type;
   return true;
 }
 
@@ -103,6 +106,27 @@ ExprPtr make_operator(Expr::Kind kind, std::string text, const Type &type, ExprP
 ExprPtr make_assignment(ExprPtr target, ExprPtr value) {
   const Type type = target->type;
   return make_operator(Expr::assign, "", type, std::move(target), std::move(value));
+}
+
+void spell_floating(Expr &number, std::string digits, Base base) {
+  const bool is_float = base == Base::f32;
+  const auto rounded = [&](long double x) { return is_float ? double(float(x)) : double(x); };
+  const long double exact = std::strtold(digits.c_str(), nullptr);
+  number.value =
+      is_float ? std::strtof(digits.c_str(), nullptr) : std::strtod(digits.c_str(), nullptr);
+  // NVIDIA's compilers round a tie away from zero. C++14 has no hexadecimal floats, and compilers
+  // complain of digits that round to zero.
+  const long double margin = (exact - number.value) / 64;
+  if (std::isfinite(number.value) &&
+      (number.value == 0 || rounded(exact + margin) != number.value ||
+       digits.find_first_of("xX") != std::string::npos)) {
+    char decimal[32];
+    std::snprintf(decimal, sizeof decimal, "%.*g", is_float ? 9 : 17, number.value);
+    digits = decimal;
+  }
+  number.text = concat(digits, digits.find_first_of(".eE") == std::string::npos ? ".0" : "",
+                       is_float ? "f" : "");
+  number.type = Type::of(base);
 }
 
 ExprPtr make_one(const Type &type, Location location) {

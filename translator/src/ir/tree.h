@@ -150,6 +150,8 @@ ExprPtr make_operator(Expr::Kind kind, std::string text, const Type &type, ExprP
                       ExprPtr right = nullptr);
 /// `value` must have the type of `target`.
 ExprPtr make_assignment(ExprPtr target, ExprPtr value);
+/// Makes `number` the nearest value of `base` to `digits`, spelled so that every compiler agrees.
+void spell_floating(Expr &number, std::string digits, Base base);
 ExprPtr make_one(const Type &type, Location location);
 /// Numeric types only. Converts nothing if the types are equal, and respells a plain integer.
 ExprPtr make_conversion(ExprPtr expr, const Type &type);

@@ -105,6 +105,7 @@ public:
     return stream(getStreamType<T>(), detail::shape(w, z, y, x));
   }
 
+  // NOLINTNEXTLINE(performance-noexcept-swap): C++98 has no noexcept.
   void swap(stream &other) {
     StreamInterface *const own = handle_;
     handle_ = other.handle_;
