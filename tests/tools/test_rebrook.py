@@ -48,6 +48,26 @@ class Run(ToolTest):
         refusal = self.start("./a", status=None, BRT_RUNTIME="cuda", **hidden)
         self.assertIn("BRT_RUNTIME=cpu", refusal.stderr)
 
+    def test_a_hundred_kernels_and_dozens_of_constants(self) -> None:
+        constants = ", ".join(f"float c{i}" for i in range(40))
+        total = " + ".join(f"c{i}" for i in range(40))
+        text = f"kernel void start({constants}, out float o<>) {{ o = {total}; }}\n"
+        text += "".join(f"kernel void k{i}(out float o<>) {{ o += {i}; }}\n" for i in range(100))
+        text += f"int main() {{ float s<1>; start({', '.join(map(str, range(40)))}, s);\n"
+        text += "".join(f"k{i}(s);\n" for i in range(100)) + "streamPrint(s); }\n"
+        result = self.start(REBROOK, "run", self.write("a.br", text))
+        self.assertEqual(result.stdout, f"{sum(range(40)) + sum(range(100))}.00 \n")
+
+    def test_warns_once_of_positions_that_floats_cannot_hold(self) -> None:
+        source = self.write(
+            "a.br",
+            "kernel void k(out float o<>) { o = indexof(o).x; }\n"
+            "int main(int argc, char **argv) { float s<(atoi(argv[1]))>; k(s); k(s); }\n",
+        )
+        for length, warnings in ((2**24 + 1, 0), (2**24 + 2, 1)):
+            result = self.start(REBROOK, "run", source, "--", str(length))
+            self.assertEqual(result.stderr.count("2^24"), warnings)
+
     def test_the_example_loses_no_bit(self) -> None:
         output = self.start(REBROOK, "run", ROOT / "examples/full_range.br").stdout
         self.assertIn("No bit was lost.", output)

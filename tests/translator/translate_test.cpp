@@ -66,6 +66,13 @@ TEST(Diagnostics, AreSilentOnCorrectCode) {
       "");
 }
 
+TEST(Diagnostics, LeaveACallAloneThatAMissingHeaderMayDeclare) {
+  const std::string code =
+      "kernel float cube(float x) { return x * x * x; }\nvoid f() { cube(2); }";
+  EXPECT_FALSE(to_cuda(code).succeeded);
+  EXPECT_TRUE(to_cuda("#include \"absent.h\"\n" + code).succeeded);
+}
+
 TEST(Diagnostics, NameAMissingHeaderAsALikelyCause) {
   EXPECT_THAT(messages(to_cuda("#include \"sizes.h\"\n" + in_kernel("o = WIDTH;"))),
               AllOf(HasSubstr("test.br:3:5: error:"), HasSubstr("'sizes.h' with -I")));

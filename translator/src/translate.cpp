@@ -75,7 +75,7 @@ void run_passes(const Request &request, Diagnostics &diagnostics, Translation &r
   const Desugared desugared = desugar(program, source.tokens, host_names);
   import_bodies(program, clang.parse(desugared.tokens), desugared, diagnostics);
   check_program(program, host_names, diagnostics);
-  check_host_calls(program, source.tokens, outline, diagnostics);
+  check_host_calls(program, source, outline, diagnostics);
   // Host code is still looked at after an error, for the errors that are its own.
   if (diagnostics.has_errors())
     program.callees_first.clear();

@@ -8,6 +8,11 @@
 
 namespace rebrook::runtime {
 
+Error::Error(const std::string &message) : std::runtime_error(message) {
+  // Old programs catch nothing, and what they have printed so far would be lost with them.
+  std::fflush(stdout);
+}
+
 void notify(const std::string &message) { std::fprintf(stderr, "rebrook: %s\n", message.c_str()); }
 
 void notify_once(const std::string &message) {

@@ -9,7 +9,7 @@ namespace rebrook::runtime {
 /// A call that cannot be carried out. It has changed no stream.
 class Error : public std::runtime_error {
 public:
-  using std::runtime_error::runtime_error;
+  explicit Error(const std::string &message);
 };
 
 template <class... Parts> std::string concat(const Parts &...parts) {

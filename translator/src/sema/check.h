@@ -9,7 +9,7 @@ namespace rebrook::translator {
 void check_program(Program &program, HostNames &names, Diagnostics &diagnostics);
 
 /// Reports host code's calls that cannot compile, and decides which kernels get entry points.
-void check_host_calls(Program &program, Tokens tokens, const Outline &outline,
+void check_host_calls(Program &program, const Source &source, const Outline &outline,
                       Diagnostics &diagnostics);
 
 } // namespace rebrook::translator

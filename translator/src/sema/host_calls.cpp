@@ -37,8 +37,9 @@ void check_call(const Function &kernel, Tokens tokens, size_t name, Diagnostics 
 
 } // namespace
 
-void check_host_calls(Program &program, Tokens tokens, const Outline &outline,
+void check_host_calls(Program &program, const Source &source, const Outline &outline,
                       Diagnostics &diagnostics) {
+  const Tokens tokens = source.tokens;
   std::map<std::string_view, const Function *> kernels;
   for (const Function &function : program.functions)
     if (function.result.is_valid() && (function.is_definition || !kernels.contains(function.name)))
@@ -51,11 +52,12 @@ void check_host_calls(Program &program, Tokens tokens, const Outline &outline,
       if (kernel == kernels.end())
         continue;
       named_by_host.insert(kernel->first);
-      // A name that the C library or the host also declares may mean one of those.
+      // The C library, the host or a header that was not found may have a function of this name
+      // too.
       const bool is_plain_call = tokens[at + 1].is("(") && tokens[at].range.file == 0 &&
                                  is_one_of(tokens[at - 1].text, {";", "{", "}", ")", "else", "="});
-      if (is_plain_call && outline.find(kernel->first) == nullptr &&
-          !is_library_name(kernel->first))
+      if (is_plain_call && source.missing_headers.empty() &&
+          outline.find(kernel->first) == nullptr && !is_library_name(kernel->first))
         check_call(*kernel->second, tokens, at, diagnostics);
     }
   }
