@@ -8,7 +8,8 @@
 #include "rebrook/kernels/lang/geometry.h"
 #include "rebrook/kernels/lang/transcendental.h"
 
-// Generated kernels stand between these. What an author left unused is no fault of the build.
+// Generated kernels stand between these. What an author left unused is no fault of the build,
+// and assignments are calls here, so `i = t + (i = 2)` is sequenced.
 // clang-format off
 #if defined(__CUDACC_RTC__)
 #define REBROOK_KERNELS_BEGIN
@@ -30,6 +31,7 @@
   _Pragma("GCC diagnostic ignored \"-Wunused-but-set-parameter\"")                                 \
   _Pragma("GCC diagnostic ignored \"-Wunused-but-set-variable\"")                                  \
   _Pragma("GCC diagnostic ignored \"-Wimplicit-fallthrough\"")                                     \
+  _Pragma("GCC diagnostic ignored \"-Wsequence-point\"")                                           \
   _Pragma("GCC diagnostic ignored \"-Wcomment\"")
 #define REBROOK_KERNELS_END _Pragma("GCC diagnostic pop") REBROOK_EXACT_END
 #endif

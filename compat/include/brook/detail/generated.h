@@ -78,7 +78,8 @@ BROOK_API void streamScatterOp(const brook::stream &target, const brook::stream 
                                const brook::stream &source,
                                const rebrook::detail::KernelInfo &reduction);
 
-// Old host code narrows in initializers and passes literals as char *.
+// Old host code narrows in initializers and passes literals as char *. Its constants may have
+// been used only by the kernels, which are no longer there.
 // clang-format off
 #if defined(__clang__)
 #define BROOK_ALLOW_NARROWING _Pragma("clang diagnostic ignored \"-Wc++11-narrowing\"")
@@ -90,7 +91,7 @@ BROOK_API void streamScatterOp(const brook::stream &target, const brook::stream 
 #endif
 #define BROOK_HOST_CODE_BEGIN                                                                      \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wwrite-strings\"")             \
-  BROOK_ALLOW_NARROWING
+  _Pragma("GCC diagnostic ignored \"-Wunused-const-variable\"") BROOK_ALLOW_NARROWING
 #define BROOK_HOST_CODE_END _Pragma("GCC diagnostic pop")
 // clang-format on
 

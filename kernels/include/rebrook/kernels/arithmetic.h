@@ -63,7 +63,7 @@ template <class T> REBROOK_INLINE T min(T a, T b) {
 #ifdef __CUDA_ARCH__
   return ::fmin(a, b);
 #else
-  const T lesser = (b < a) | ieee::is_nan(a) ? b : a;
+  const T lesser = ((b < a) | ieee::is_nan(a)) ? b : a;
   return a == b ? ieee::from_bits(ieee::to_bits(a) | ieee::to_bits(b)) : lesser;
 #endif
 }
@@ -71,7 +71,7 @@ template <class T> REBROOK_INLINE T max(T a, T b) {
 #ifdef __CUDA_ARCH__
   return ::fmax(a, b);
 #else
-  const T greater = (a < b) | ieee::is_nan(a) ? b : a;
+  const T greater = ((a < b) | ieee::is_nan(a)) ? b : a;
   return a == b ? ieee::from_bits(ieee::to_bits(a) & ieee::to_bits(b)) : greater;
 #endif
 }
