@@ -18,7 +18,7 @@ constexpr double reordering = 1e-3;
 /// Work whose results are a stream and an array.
 template <class Brook, class Baseline>
 Workload compare(const brook::stream &result, const DeviceArray &expected, double tolerance,
-                 double bytes, Brook brook, Baseline baseline) {
+                 double bytes, const Brook &brook, const Baseline &baseline) {
   return {[=] { brook(), brook::finish(); }, baseline,
           [=] { require_close(contents(result), expected.download(), tolerance); }, bytes};
 }

@@ -8,6 +8,7 @@ namespace rebrook::compat {
 namespace {
 
 #define REBROOK_NAME(enumerator, T, name) name,
+// NOLINTNEXTLINE(bugprone-suspicious-missing-comma): a name is pasted from two literals.
 constexpr std::string_view names[] = {"", BROOK_FOR_STREAM_TYPES(REBROOK_NAME)};
 #undef REBROOK_NAME
 

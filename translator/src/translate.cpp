@@ -21,7 +21,7 @@ constexpr unsigned stack_bytes = 1U << 30;
 /// The namespace of a file's kernels. Several `.cpp` outputs may be included into one source, and
 /// may even have one stem, so theirs has a digest.
 std::string scope_name(const Request &request, const Source &source) {
-  const std::string name = as_identifier(request.stem) + "_br";
+  std::string name = as_identifier(request.stem) + "_br";
   if (request.product == Product::cuda)
     return name;
   return concat(

@@ -34,7 +34,7 @@ launch::ReduceHeader describe_pass(const launch::View &source, const Extents &bl
     pass.block[axis] = source.extent[axis] / blocks[axis];
     pass.block_length *= pass.block[axis];
     pass.block_count *= blocks[axis];
-    is_run = is_run && !(is_cut && pass.block[axis] > 1);
+    is_run = is_run && (!is_cut || pass.block[axis] == 1);
     is_cut = is_cut || blocks[axis] > 1;
   }
   if (is_run && std::max(pass.block_length, pass.block_count) <= ~u32(0)) {

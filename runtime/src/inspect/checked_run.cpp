@@ -39,7 +39,7 @@ struct Accesses {
 
 bool is_unordered(const std::optional<Running> &earlier) {
   return earlier && row_major(earlier->position) != row_major(running.position) &&
-         !(earlier->group == running.group && earlier->epoch < running.epoch);
+         (earlier->group != running.group || earlier->epoch >= running.epoch);
 }
 
 class Watch {

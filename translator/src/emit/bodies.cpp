@@ -15,6 +15,7 @@ public:
 
   void run() {
     std::vector<std::string> parameters;
+    parameters.reserve(function_.parameters.size());
     const std::string result = names_.of(function_.result);
     names_.enter(&function_);
     for (const Variable *parameter : function_.parameters)

@@ -11,6 +11,7 @@ struct Form {
   bool reduces_to_variable = false;
   bool takes_arrays = false;
   bool constants_by_value = false;
+  bool streams_by_reference = false;
 };
 
 std::vector<Form> visible_forms(const Function &kernel) {
@@ -40,6 +41,7 @@ std::string host_parameter_type(const Variable &parameter, Form form) {
     return concat("brook::detail::ArrayOrStream<", element, "> ");
   return parameter.kind == Variable::iterator ? "const brook::iter &"
          : parameter.kind == Variable::vout   ? "brook::stream &"
+         : form.streams_by_reference          ? "const brook::stream &"
                                               : "brook::stream ";
 }
 
@@ -119,7 +121,9 @@ void write_kernel_class(const Function &kernel, Writer &out) {
   out.open("struct __", kernel.name, " : brook::KernelInterface");
   out.line("__", kernel.name, "() : brook::KernelInterface(", string_literal(kernel.name), ") {}");
   for (const Form form : visible_forms(kernel)) {
-    out.open("void operator()", parameter_list(kernel, form), " const");
+    Form member = form;
+    member.streams_by_reference = true;
+    out.open("void operator()", parameter_list(kernel, member), " const");
     out.line("extern ", signature(kernel, form), ";");
     out.line(safe_name(kernel.name), "(", join(arguments), ");");
     out.close();

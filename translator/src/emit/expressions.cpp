@@ -263,6 +263,7 @@ private:
 
   Code comma(const Expr &expr) {
     std::vector<std::string> parts;
+    parts.reserve(expr.operands.size());
     for (const ExprPtr &step : expr.operands)
       parts.push_back(exact(*step).within(sequence));
     return parts.empty() ? Code{"void()"} : Code{join(parts), sequence};

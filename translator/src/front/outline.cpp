@@ -18,7 +18,7 @@ size_t include_attribute(Tokens tokens, size_t at) {
   constexpr size_t longest = 64;
   if (!tokens[at - 1].is("]"))
     return at;
-  for (size_t start = at - 1; start-- > 0 && at - start < longest;)
+  for (size_t start = at - std::min(at, longest); start < at; ++start)
     if (tokens[start].is("Attribute") && tokens.closing(start + 1) == at - 1)
       return start;
   return at;

@@ -120,7 +120,8 @@ void Checker::reference_argument(ExprPtr &argument, const Type &type, const std:
   const Type given = argument->type;
   if (!given.is_valid() || !type.is_valid() || !is_writable(*argument))
     return invalidate(argument);
-  if (given != type && !(given.is_numeric() && type.is_numeric() && given.width == type.width))
+  const bool converts = given.is_numeric() && type.is_numeric() && given.width == type.width;
+  if (given != type && !converts)
     return fail(argument, Problem::type_mismatch, what, " writes a ", type.name(),
                 ", but this is a ", given.name());
   argument->is_by_reference = true;

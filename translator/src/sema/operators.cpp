@@ -25,7 +25,7 @@ Type Checker::common_type(std::span<const ExprPtr> operands, const std::string &
 }
 
 Type Checker::operation_type(const Expr &expr) {
-  const Type type = common_type(expr.operands, concat("'", expr.text, "'"));
+  Type type = common_type(expr.operands, concat("'", expr.text, "'"));
   if (!type.is_valid() || !is_bitwise(expr.text))
     return type;
   Base base = Base::i32;

@@ -70,7 +70,7 @@ int record(const std::vector<std::string> &command, const fs::path &trace) {
   write_file(trace, concat(magic, version, "\n"));
   const int status =
       run_attached(command, {"REBROOK_RECORD=" + fs::absolute(trace).string()}, false);
-  if (!(std::ofstream(trace, std::ios::app) << "end\t" << status << std::endl))
+  if (!(std::ofstream(trace, std::ios::app) << "end\t" << status << '\n' << std::flush))
     throw Failure(concat("cannot finish '", trace.string(), "'; the disk may be full"));
   return status < 0 ? 1 : status;
 }

@@ -48,7 +48,7 @@ fs::path cached_program(const BuildRequest &request, const std::vector<std::stri
 
   // A program is named by what it was built from, so a stale one is never found.
   const fs::path list = entry / "dependencies";
-  const fs::path old = fs::exists(list) ? entry / fingerprint(read_file(list)) : fs::path();
+  fs::path old = fs::exists(list) ? entry / fingerprint(read_file(list)) : fs::path();
   if (fs::exists(old))
     return old;
 
