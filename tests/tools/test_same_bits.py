@@ -15,9 +15,6 @@ class SameBits(ToolTest):
         for name in ("core/full_range", "core/gathers", "language/fused", "language/intrinsics"):
             for suffix in (".br", ".out"):
                 shutil.copy((TESTDATA / name).with_suffix(suffix), cases)
-        # Their host code has NaNs of its own, which these flags give the compiler leave to break.
-        if "-ffast-math" in flags:
-            (cases / "float_to_integer.br").unlink()
         self.start(REBROOK, "test", cases, "--bundle", "bundle", CXX=compiler, CXXFLAGS=flags)
         for setting in ({}, *settings):
             self.assertRegex(

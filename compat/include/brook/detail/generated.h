@@ -89,10 +89,23 @@ BROOK_API void streamScatterOp(const brook::stream &target, const brook::stream 
 #else
 #define BROOK_ALLOW_NARROWING _Pragma("GCC diagnostic ignored \"-Wnarrowing\"")
 #endif
+// It also keeps its arithmetic as written, since it makes the kernels' inputs.
+#if defined(__CUDACC__) || !(defined(__FAST_MATH__) || defined(__FMA__))
+#define BROOK_ARITHMETIC_BEGIN
+#define BROOK_ARITHMETIC_END
+#elif defined(__clang__)
+#define BROOK_ARITHMETIC_BEGIN REBROOK_EXACT_BEGIN
+#define BROOK_ARITHMETIC_END REBROOK_EXACT_END
+#else
+#define BROOK_ARITHMETIC_BEGIN                                                                     \
+  _Pragma("GCC push_options") _Pragma("GCC optimize(\"no-fast-math\", \"fp-contract=off\")")
+#define BROOK_ARITHMETIC_END _Pragma("GCC pop_options")
+#endif
 #define BROOK_HOST_CODE_BEGIN                                                                      \
+  BROOK_ARITHMETIC_BEGIN                                                                           \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wwrite-strings\"")             \
   _Pragma("GCC diagnostic ignored \"-Wunused-const-variable\"") BROOK_ALLOW_NARROWING
-#define BROOK_HOST_CODE_END _Pragma("GCC diagnostic pop")
+#define BROOK_HOST_CODE_END _Pragma("GCC diagnostic pop") BROOK_ARITHMETIC_END
 // clang-format on
 
 #endif
