@@ -27,7 +27,9 @@ template <class Body, Body body, class... P> struct Map {
 
 #ifndef __CUDACC_RTC__
   /// `Pure` says that the body does nothing but compute its outputs.
-  template <bool Pure> static void run_span(const launch::Span &span) { loop<Pure>(span); }
+  template <bool Pure> static __attribute__((noinline)) void run_span(const launch::Span &span) {
+    loop<Pure>(span);
+  }
   template <bool Pure> REBROOK_WIDE_TARGET static void run_span_wide(const launch::Span &span) {
     wide_loop_fuses() ? run_span<Pure>(span) : loop<Pure>(span);
   }

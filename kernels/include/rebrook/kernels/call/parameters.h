@@ -173,11 +173,14 @@ template <int... Index, class... P> struct SlotList<Indices<Index...>, P...> : S
 template <class... P> using Slots = SlotList<typename CountTo<sizeof...(P)>::Type, P...>;
 
 /// Clang's -ffp-contract=fast overrides every pragma and sets no macro, so this tries a product
-/// whose rounding matters. The plain loop, which has no FMA instruction, then stands in.
+/// whose rounding matters. The plain loop, which has no FMA instruction as long as it is not
+/// inlined into the wide one, then stands in.
 REBROOK_INLINE bool wide_loop_fuses() {
 #if defined(__clang__) && !defined(__CUDACC__)
   const volatile float x = 4097;
-  return x * x - 16785408 != 0;
+  const volatile float minus_rounded_square = -16785408.0F;
+  const volatile float remainder = x * x + minus_rounded_square;
+  return remainder != 0;
 #else
   return false;
 #endif

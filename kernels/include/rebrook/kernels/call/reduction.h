@@ -53,7 +53,7 @@ template <class Body, Body body, class T, class... P> struct Reduction {
 
 #ifndef __CUDACC_RTC__
   /// One level of the tree: `rows[1]` gets the pairs of the `count` elements in `rows[0]`.
-  static void run_span(const launch::Span &span) { level(span); }
+  static __attribute__((noinline)) void run_span(const launch::Span &span) { level(span); }
   REBROOK_WIDE_TARGET static void run_span_wide(const launch::Span &span) {
     wide_loop_fuses() ? run_span(span) : level(span);
   }
