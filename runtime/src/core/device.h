@@ -5,6 +5,7 @@
 #include "rebrook/detail/kernel_info.h"
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -71,6 +72,13 @@ public:
   virtual void wait() = 0;
 };
 
+/// What other users of CUDA need to work in a card's queue.
+struct NativeQueue {
+  int ordinal;
+  void *context; ///< The primary `CUcontext`.
+  void *stream;  ///< A `CUstream`.
+};
+
 class Device {
 public:
   virtual ~Device() = default;
@@ -80,6 +88,8 @@ public:
   virtual const std::string &name() const = 0;
   /// How many elements it works on at once.
   virtual u32 resident_threads() const = 0;
+  /// Starts a card if need be. The CPU has none.
+  virtual std::optional<NativeQueue> native() { return std::nullopt; }
 
   virtual char *allocate(u64 bytes) = 0;
   virtual void release(char *data, u64 bytes) noexcept = 0;

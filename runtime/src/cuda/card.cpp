@@ -58,7 +58,7 @@ void copy_words(Device &device, u32 word, const launch::View &to, u32 to_size,
 } // namespace
 
 Card::Card(int ordinal)
-    : device_(device_number(ordinal)), name_(name_of(device_)),
+    : ordinal_(ordinal), device_(device_number(ordinal)), name_(name_of(device_)),
       architecture_(10 * attribute(device_, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                     attribute(device_, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
       modules_(architecture_) {}
@@ -77,6 +77,11 @@ ContextScope Card::enter() {
     staging_ = std::make_unique<Staging>(queue_);
   });
   return ContextScope(context_);
+}
+
+std::optional<NativeQueue> Card::native() {
+  const auto scope = enter();
+  return NativeQueue{ordinal_, context_, queue_};
 }
 
 char *Card::allocate(u64 bytes) {

@@ -15,6 +15,7 @@ public:
   const char *backend() const override { return "cuda"; }
   const std::string &name() const override { return name_; }
   u32 resident_threads() const override;
+  std::optional<NativeQueue> native() override;
 
   char *allocate(u64 bytes) override;
   void release(char *data, u64 bytes) noexcept override;
@@ -51,6 +52,7 @@ private:
               CallBytes &call);
   void launch_tiles(const KernelInfo &kernel, MapCall &call);
 
+  int ordinal_;
   CUdevice device_;
   std::string name_;
   int architecture_;

@@ -10,8 +10,9 @@
   f(cuDeviceGetCount) f(cuDeviceGet) f(cuDeviceGetName) f(cuDeviceGetAttribute)                    \
   f(cuDeviceGetTexture1DLinearMaxWidth) f(cuDevicePrimaryCtxRetain)                                \
   f(cuCtxGetCurrent) f(cuCtxSetCurrent)                                                            \
-  f(cuStreamCreate) f(cuStreamQuery) f(cuStreamSynchronize) \
-  f(cuLaunchKernel) f(cuLaunchHostFunc)                   \
+  f(cuStreamCreate) f(cuStreamQuery) f(cuStreamSynchronize) f(cuStreamWaitEvent)                   \
+  f(cuLaunchKernelEx) f(cuLaunchKernel) f(cuLaunchHostFunc) f(cuEventElapsedTime)                  \
+  f(cuFuncGetAttribute) f(cuOccupancyMaxActiveBlocksPerMultiprocessor)                             \
   f(cuEventCreate) f(cuEventDestroy) f(cuEventRecord) f(cuEventQuery) f(cuEventSynchronize)        \
   f(cuMemPoolCreate) f(cuMemPoolSetAttribute) f(cuMemPoolTrimTo)                                   \
   f(cuMemAllocFromPoolAsync) f(cuMemFreeAsync) f(cuMemHostAlloc) f(cuMemGetInfo)                   \
