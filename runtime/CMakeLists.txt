@@ -52,6 +52,7 @@ target_sources(rebrook_runtime PRIVATE
   src/cuda/launch.cpp
   src/cuda/memory_pool.cpp
   src/cuda/modules.cpp
+  src/cuda/peers.cpp
   src/cuda/staging.cpp)
 set_source_files_properties(src/cuda/modules.cpp PROPERTIES
   OBJECT_DEPENDS "${image}" COMPILE_DEFINITIONS "REBROOK_UTILITIES_IMAGE=\"${image}\"")

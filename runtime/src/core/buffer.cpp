@@ -42,6 +42,21 @@ Buffer::~Buffer() {
 }
 
 char *Buffer::use(bool replaces) {
+  changed_since_version_.store(true, std::memory_order_relaxed);
+  return prepare(replaces);
+}
+
+char *Buffer::use_as_source() { return prepare(false); }
+
+u64 Buffer::version() {
+  static std::atomic<u64> last_version = 0;
+  const std::lock_guard lock(mutex_);
+  if (changed_since_version_.exchange(false))
+    version_ = ++last_version;
+  return version_;
+}
+
+char *Buffer::prepare(bool replaces) {
   std::call_once(initialized_, [&] {
     if (!replaces)
       device_.zero(data_, bytes_);
@@ -57,7 +72,7 @@ u64 Buffer::texture(u32 width) {
 
 bool Buffer::is_idle() {
   // The fence is kept, so that polling ends even while other threads keep the device busy.
-  const std::lock_guard lock(fence_mutex_);
+  const std::lock_guard lock(mutex_);
   if (used_since_fence_.exchange(false))
     fence_ = device_.fence();
   return !fence_ || fence_->is_reached();

@@ -43,6 +43,10 @@ public:
   /// For work that is about to be queued. A new buffer is zeroed now, unless the work `replaces`
   /// all of it.
   char *use(bool replaces = false);
+  /// The same for work that only reads, after which copies made elsewhere are still good.
+  char *use_as_source();
+  /// Names the contents: no other buffer has this number, nor has this one after any `use`.
+  u64 version();
   /// Made on first use, for elements of 1, 2 or 4 floats. 0 if the device has none.
   u64 texture(u32 width);
 
@@ -53,7 +57,17 @@ public:
   bool is_idle();
   ErrorRecord errors;
 
+  /// The buffer's one `T`, made on first use, with which a higher layer keeps copies of it.
+  template <class T> T &attachment() {
+    const std::lock_guard lock(mutex_);
+    if (!attachment_)
+      attachment_ = std::make_shared<T>();
+    return *static_cast<T *>(attachment_.get());
+  }
+
 private:
+  char *prepare(bool replaces);
+
   Device &device_;
   u64 elements_;
   u64 bytes_;
@@ -64,8 +78,12 @@ private:
   u64 texture_ = 0;
 
   std::atomic<bool> used_since_fence_ = false;
-  std::mutex fence_mutex_;
+  std::atomic<bool> changed_since_version_ = true;
+  /// Guards the rest.
+  std::mutex mutex_;
   std::unique_ptr<Fence> fence_;
+  u64 version_ = 0;
+  std::shared_ptr<void> attachment_;
 };
 
 } // namespace rebrook::runtime

@@ -28,6 +28,9 @@ Stream::Stream(Device &device, ElementType type, const Shape &shape)
     : buffer_(allocate(device, type, shape)), type_(std::move(type)), shape_(shape),
       whole_(shape.extent) {}
 
+Stream::Stream(std::shared_ptr<Buffer> buffer, ElementType type, const Shape &shape)
+    : buffer_(std::move(buffer)), type_(std::move(type)), shape_(shape), whole_(shape.extent) {}
+
 Stream Stream::domain(std::span<const i64> low, std::span<const i64> high) const {
   const auto refuse = [&](const char *reason) {
     fail("the domain from ", describe_corner(low), " to ", describe_corner(high), reason,
@@ -66,8 +69,13 @@ u64 Stream::first_offset() const {
 launch::View Stream::view(bool replaces) const {
   if (replaces)
     buffer_->note_written();
-  char *data = buffer_->use(replaces && shape_.extent == whole_);
-  launch::View view = packed_view(data + first_offset() * type_.size, whole_);
+  return view_of(buffer_->use(replaces && is_whole()));
+}
+
+launch::View Stream::source_view() const { return view_of(buffer_->use_as_source()); }
+
+launch::View Stream::view_of(char *buffer_data) const {
+  launch::View view = packed_view(buffer_data + first_offset() * type_.size, whole_);
   std::ranges::copy(shape_.extent, view.extent);
   return view;
 }
@@ -86,12 +94,12 @@ void Stream::read(const void *host) const {
 
 void Stream::write(void *host) const {
   if (bytes() != 0)
-    device().download(host, packed().view().data, bytes());
+    device().download(host, packed().source_view().data, bytes());
 }
 
 void Stream::start_write(void *host) const {
   if (bytes() != 0)
-    device().start_download(host, packed().view().data, bytes());
+    device().start_download(host, packed().source_view().data, bytes());
 }
 
 void Stream::assign(const Stream &source) const {
@@ -102,7 +110,7 @@ void Stream::assign(const Stream &source) const {
     return;
   }
   const u32 from_size = source.type_.size;
-  device().copy(view(type_.size <= from_size), type_.size, source.view(), from_size,
+  device().copy(view(type_.size <= from_size), type_.size, source.source_view(), from_size,
                 std::min(type_.size, from_size));
 }
 
@@ -118,6 +126,6 @@ Stream Stream::clone(Device &target) const {
   return copy;
 }
 
-Stream Stream::packed() const { return is_packed(view()) ? *this : clone(device()); }
+Stream Stream::packed() const { return is_packed(source_view()) ? *this : clone(device()); }
 
 } // namespace rebrook::runtime

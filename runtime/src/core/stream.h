@@ -12,8 +12,12 @@ public:
   /// Holds zero bits. Throws if the device has no room.
   Stream(Device &device, ElementType type, const Shape &shape);
 
+  /// All of a buffer that was made for this type and shape.
+  Stream(std::shared_ptr<Buffer> buffer, ElementType type, const Shape &shape);
+
   Device &device() const { return buffer_->device(); }
   Buffer &buffer() const { return *buffer_; }
+  std::weak_ptr<Buffer> weak_buffer() const { return buffer_; }
   const ElementType &type() const { return type_; }
   const Shape &shape() const { return shape_; }
   /// Where a domain lies in the whole stream.
@@ -25,9 +29,12 @@ public:
 
   /// The stream that this is a domain of.
   Stream whole() const;
+  bool is_whole() const { return shape_.extent == whole_; }
 
   /// The memory, for work about to be queued. With `replaces`, the work writes every element.
   launch::View view(bool replaces = false) const;
+  /// The same for work that only reads, which leaves the stream's textures up to date.
+  launch::View source_view() const;
   /// Of the first element within the buffer.
   u64 first_offset() const;
   bool overlaps(const Stream &other) const {
@@ -49,6 +56,8 @@ public:
   Stream packed() const;
 
 private:
+  launch::View view_of(char *buffer_data) const;
+
   std::shared_ptr<Buffer> buffer_;
   ElementType type_;
   Shape shape_;

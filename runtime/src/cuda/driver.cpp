@@ -7,8 +7,7 @@
 
 namespace rebrook::runtime::cuda {
 
-Driver::Driver() {
-  void *library = dlopen("libcuda.so.1", RTLD_NOW);
+Driver::Driver() : library(dlopen("libcuda.so.1", RTLD_NOW)) {
   if (library == nullptr) {
     obstacle = "no NVIDIA driver is installed (libcuda.so.1 was not found)";
     return;

@@ -18,6 +18,11 @@
   f(cuMemAllocFromPoolAsync) f(cuMemFreeAsync) f(cuMemHostAlloc) f(cuMemGetInfo)                   \
   f(cuMemsetD8Async) f(cuMemcpyHtoDAsync) f(cuMemcpyDtoHAsync) f(cuMemcpyDtoDAsync)                \
   f(cuModuleLoadData) f(cuModuleUnload) f(cuModuleGetFunction)                                     \
+  f(cuDeviceCanAccessPeer) f(cuCtxEnablePeerAccess) f(cuPointerGetAttribute)                       \
+  f(cuMemPoolSetAccess) f(cuMemcpyPeerAsync) f(cuMemcpy2DAsync)                                    \
+  f(cuGraphicsMapResources) f(cuGraphicsUnmapResources) f(cuGraphicsUnregisterResource)            \
+  f(cuGraphicsSubResourceGetMappedArray) f(cuGraphicsResourceGetMappedPointer)                     \
+  f(cuDriverGetVersion) f(cuDeviceTotalMem) f(cuDeviceGetPCIBusId)                                 \
   f(cuTexObjectCreate) f(cuTexObjectDestroy)
 // clang-format on
 
@@ -30,6 +35,9 @@ struct Driver {
 
   /// Why the driver cannot be used; empty if it can.
   std::string obstacle;
+
+  /// For `dlsym`, to find the functions whose declarations need OpenGL's headers.
+  void *library = nullptr;
 
   Driver();
   std::string describe(CUresult result) const;
