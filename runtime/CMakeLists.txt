@@ -1,30 +1,11 @@
 find_package(Threads REQUIRED)
 
-add_library(rebrook_runtime OBJECT
-  src/call/binding.cpp
-  src/call/call.cpp
-  src/call/compaction.cpp
-  src/call/host_calls.cpp
-  src/call/map.cpp
-  src/call/operators.cpp
-  src/call/reduction.cpp
-  src/core/buffer.cpp
-  src/core/device.cpp
-  src/core/element_type.cpp
-  src/core/error.cpp
-  src/core/shape.cpp
-  src/core/stream.cpp
-  src/core/thread_pool.cpp
-  src/cpu/cpu_device.cpp
-  src/cpu/fibers.cpp
-  src/cpu/map.cpp
-  src/cpu/reduce.cpp
-  src/devices/selection.cpp
-  src/inspect/checked_run.cpp
-  src/inspect/inspect.cpp
-  src/inspect/log.cpp
-  src/inspect/snapshot.cpp
-  src/inspect/verifier.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" src/*/*.cpp)
+set(cuda_sources ${sources})
+list(FILTER sources EXCLUDE REGEX "^src/cuda/")
+list(REMOVE_ITEM cuda_sources ${sources} src/cuda/no_cards.cpp)
+
+add_library(rebrook_runtime OBJECT ${sources})
 target_include_directories(rebrook_runtime PUBLIC include src)
 target_link_libraries(rebrook_runtime PUBLIC rebrook_kernels Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(rebrook_runtime PROPERTIES
@@ -45,15 +26,7 @@ add_custom_command(
   DEPENDS src/cuda/utilities.cu
   DEPFILE "${image}.d"
   VERBATIM)
-target_sources(rebrook_runtime PRIVATE
-  src/cuda/card.cpp
-  src/cuda/cards.cpp
-  src/cuda/driver.cpp
-  src/cuda/launch.cpp
-  src/cuda/memory_pool.cpp
-  src/cuda/modules.cpp
-  src/cuda/peers.cpp
-  src/cuda/staging.cpp)
+target_sources(rebrook_runtime PRIVATE ${cuda_sources})
 set_source_files_properties(src/cuda/modules.cpp PROPERTIES
   OBJECT_DEPENDS "${image}" COMPILE_DEFINITIONS "REBROOK_UTILITIES_IMAGE=\"${image}\"")
 target_include_directories(rebrook_runtime SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
