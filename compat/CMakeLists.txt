@@ -1,5 +1,7 @@
 add_library(rebrook_compat OBJECT
+  src/cuda_view.cpp
   src/devices.cpp
+  src/gl.cpp
   src/handle.cpp
   src/iter.cpp
   src/kernel_call.cpp

@@ -12,6 +12,8 @@ set_target_properties(rebrook_runtime PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 rebrook_publish_headers("${CMAKE_CURRENT_SOURCE_DIR}/include")
 
+include(Graphics.cmake)
+
 if(NOT REBROOK_HAVE_CUDA)
   target_sources(rebrook_runtime PRIVATE src/cuda/no_cards.cpp)
   return()

@@ -6,6 +6,7 @@
 #include "cpu/cpu_device.h"
 #include "cuda/cards.h"
 #include "devices/selection.h"
+#include "graphics/ogl.h"
 
 #include <algorithm>
 #include <chrono>
@@ -38,8 +39,10 @@ struct AllDevices {
   }
 };
 
-brook::Runtime *as_runtime(rt::Device *device) {
-  return reinterpret_cast<brook::Runtime *>(device);
+void choose(const rt::Runtime &runtime, const void *gl_context) {
+  rt::choose_runtime(&runtime);
+  if (runtime.uses_textures)
+    rt::graphics::start_ogl(*runtime.device, gl_context);
 }
 
 } // namespace
@@ -85,29 +88,40 @@ const char **runtimeTargets() {
   return rt::cuda_cards().devices.empty() ? without : with_card;
 }
 
-Runtime *initialize(const char *name, void *) {
-  if (rt::chosen_device() == nullptr)
-    rt::choose_device(&rt::device_named(name != nullptr ? name : ""));
+Runtime *initialize(const char *name, void *context) {
+  const std::string_view asked = name != nullptr ? name : "";
+  if (rt::chosen_runtime() == nullptr)
+    choose(rt::Runtime::named(asked), context);
+  else if (asked == "ogl") // A global stream may have chosen the device, long before the window.
+    choose(rt::Runtime::of(rt::current_device(), true), context);
   return runtime();
 }
 
-Runtime *runtime() { return as_runtime(&rt::current_device()); }
+Runtime *runtime() {
+  return reinterpret_cast<Runtime *>(const_cast<rt::Runtime *>(&rt::current_runtime()));
+}
 Runtime *createRuntime(bool) { return runtime(); }
-void setRuntime(Runtime *runtime) { rt::choose_device(reinterpret_cast<rt::Device *>(runtime)); }
+void setRuntime(Runtime *runtime) { rt::choose_runtime(reinterpret_cast<rt::Runtime *>(runtime)); }
 
 void finish() {
-  if (rt::Device *device = rt::chosen_device())
-    device->finish();
+  rt::graphics::refresh_all_shared();
+  if (const rt::Runtime *chosen = rt::chosen_runtime())
+    chosen->device->finish();
 }
 
 void finalize() {
   finish();
-  rt::choose_device(nullptr);
+  rt::graphics::unbind_context();
+  rt::choose_runtime(nullptr);
 }
 
-// Kernels use no graphics context, so there is nothing to hand over.
-void bind() {}
-void unbind() {}
+void bind() { rt::graphics::bind_context(); }
+
+void unbind() {
+  // BrookGPU's kernels drew straight into the textures, so programs often never synchronized.
+  rt::graphics::refresh_all_shared();
+  rt::graphics::unbind_context();
+}
 
 int64 microseconds() {
   const auto now = std::chrono::steady_clock::now().time_since_epoch();
@@ -120,5 +134,5 @@ int detail::threads_to_fill_device() { return int(rt::current_device().resident_
 } // namespace brook
 
 const char **brruntimes() { return brook::runtimeTargets(); }
-void brsetruntime(const char *name) { rt::choose_device(&rt::device_named(name ? name : "")); }
+void brsetruntime(const char *name) { choose(rt::Runtime::named(name ? name : ""), nullptr); }
 brint64 brmicroseconds() { return brook::microseconds(); }

@@ -1,6 +1,7 @@
 #include "handle.h"
 
 #include "cpu/cpu_device.h"
+#include "graphics/ogl.h"
 #include "stream_types.h"
 
 namespace rebrook::compat {
@@ -110,7 +111,14 @@ void StreamInterface::readItem(void *element, const unsigned int *position) {
   Handle::of(this)->stream().whole().domain(low, high).write(element);
 }
 
-void *StreamInterface::getIndexedFieldRenderData(unsigned int) { return nullptr; }
-void StreamInterface::synchronizeRenderData() { Handle::of(this)->stream().device().finish(); }
+void *StreamInterface::getIndexedFieldRenderData(unsigned int index) {
+  const uintptr_t name =
+      rebrook::runtime::graphics::share_texture(Handle::of(this)->stream(), index);
+  return reinterpret_cast<void *>(name); // NOLINT(performance-no-int-to-ptr)
+}
+
+void StreamInterface::synchronizeRenderData() {
+  rebrook::runtime::graphics::refresh_shared(Handle::of(this)->stream());
+}
 
 } // namespace brook

@@ -1,6 +1,8 @@
 // Stands in for the CUDA back end in a build without the toolkit.
+#include "core/error.h"
 #include "core/immortal.h"
 #include "cuda/cards.h"
+#include "cuda/texture_object.h"
 
 namespace rebrook::runtime {
 
@@ -12,5 +14,7 @@ const Cards &cuda_cards() {
 }
 
 void unload_from_cards(const detail::ModuleInfo &) noexcept {}
+
+std::shared_ptr<const u64> make_texture_object(const Stream &) { fail(cuda_cards().obstacle); }
 
 } // namespace rebrook::runtime

@@ -1,16 +1,20 @@
 #include "devices/selection.h"
 
 #include "core/error.h"
+#include "core/immortal.h"
 #include "cpu/cpu_device.h"
 #include "cuda/cards.h"
 
+#include <algorithm>
 #include <charconv>
+#include <mutex>
 #include <optional>
+#include <set>
 
 namespace rebrook::runtime {
 namespace {
 
-thread_local Device *chosen = nullptr;
+thread_local const Runtime *chosen = nullptr;
 
 std::string_view variable(const char *name) {
   const char *value = std::getenv(name);
@@ -23,26 +27,7 @@ std::optional<size_t> parse_number(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
-Device &preferred_card(const std::vector<Device *> &cards) {
-  if (const std::string_view adapter = variable("BRT_ADAPTER"); !adapter.empty()) {
-    if (const auto number = parse_number(adapter); number && *number < cards.size())
-      return *cards[*number];
-    notify_once(concat("BRT_ADAPTER=", adapter, " is not a card's number, 0 to ", cards.size() - 1,
-                       "; using card 0"));
-    return *cards[0];
-  }
-  for (const char *name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
-                           "MPI_LOCALRANKID", "SLURM_LOCALID"})
-    if (const auto rank = parse_number(variable(name)))
-      return *cards[*rank % cards.size()];
-  return *cards[0];
-}
-
-} // namespace
-
 Device &device_named(std::string_view name) {
-  if (name != "cpu" && name != "cuda" && !variable("BRT_RUNTIME").empty())
-    name = variable("BRT_RUNTIME");
   if (name == "cpu")
     return cpu_device();
 
@@ -50,25 +35,67 @@ Device &device_named(std::string_view name) {
   if (name == "cuda" && cards.devices.empty())
     fail("the cuda back end was asked for, but ", cards.obstacle,
          "; set BRT_RUNTIME=cpu to run on the CPU");
-  if (name == "ogl")
-    notify_once("streams are not OpenGL textures in this build; running as without 'ogl'");
-  else if (!name.empty() && name != "cuda" && name != "dx9" && name != "ctm" && name != "cal")
-    notify_once(concat("there is no back end '", name, "'; the choices are cuda and cpu"));
+  constexpr std::string_view known[] = {"", "cuda", "ogl", "dx9", "ctm", "cal"};
+  if (std::ranges::count(known, name) == 0)
+    notify_once(concat("there is no back end '", name, "'; the choices are cuda, cpu and ogl"));
   if (!cards.devices.empty())
-    return preferred_card(cards.devices);
+    return *cards.devices[preferred_card(cards.devices.size())];
   notify_once("running on the CPU, because " + cards.obstacle);
   return cpu_device();
 }
 
-Device &current_device() {
+} // namespace
+
+const Runtime &Runtime::of(Device &device, bool uses_textures) {
+  struct All {
+    std::mutex mutex;
+    std::set<Runtime> runtimes;
+  };
+  All &all = immortal<All>();
+  const std::lock_guard lock(all.mutex);
+  return *all.runtimes.insert({&device, uses_textures}).first;
+}
+
+const Runtime &Runtime::named(std::string_view name) {
+  const std::string_view setting = variable("BRT_RUNTIME");
+  const std::string_view decisive =
+      name == "cpu" || name == "cuda" || setting.empty() ? name : setting;
+  return of(device_named(decisive), name == "ogl" || decisive == "ogl");
+}
+
+const Runtime &current_runtime() {
   if (chosen == nullptr)
-    chosen = &device_named("");
+    chosen = &Runtime::named("");
   return *chosen;
 }
 
-Device *chosen_device() { return chosen; }
+Device &current_device() { return *current_runtime().device; }
 
-void choose_device(Device *device) { chosen = device; }
+const Runtime *chosen_runtime() { return chosen; }
+
+void choose_runtime(const Runtime *runtime) { chosen = runtime; }
+
+void choose_device(Device *device) { chosen = &Runtime::of(*device, thread_uses_textures()); }
+
+bool thread_uses_textures() {
+  return chosen != nullptr ? chosen->uses_textures : variable("BRT_RUNTIME") == "ogl";
+}
+
+size_t preferred_card(size_t count) {
+  if (const std::string_view adapter = variable("BRT_ADAPTER"); !adapter.empty()) {
+    if (const auto number = parse_number(adapter); number && *number < count)
+      return *number;
+    notify_once(concat("BRT_ADAPTER=", adapter, " is not a card's number, 0 to ", count - 1,
+                       "; using card 0"));
+    return 0;
+  }
+  // Slurm's comes last: under an mpirun inside a job, all the ranks of a machine share its value.
+  for (const char *name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
+                           "MPI_LOCALRANKID", "SLURM_LOCALID"})
+    if (const auto rank = parse_number(variable(name)))
+      return *rank % count;
+  return 0;
+}
 
 bool gpu_is_required() { return variable("BRT_RUNTIME") == "cuda"; }
 

@@ -1,4 +1,4 @@
-// Which device a thread's new streams go on.
+// Which device a thread's new streams go on, and whether they have textures.
 #pragma once
 
 #include "core/device.h"
@@ -7,15 +7,33 @@
 
 namespace rebrook::runtime {
 
-/// The device for a name as `BRT_RUNTIME` takes it. A name of one of the old GPU back ends defers
-/// to that variable. Throws for "cuda" if there is no card.
-Device &device_named(std::string_view name);
+/// A thread's choice. Each lasts as long as the process, since programs pass them between threads.
+struct Runtime {
+  Device *device;
+  /// Transfers go through OpenGL textures.
+  bool uses_textures;
+
+  static const Runtime &of(Device &device, bool uses_textures);
+  /// For a name as `BRT_RUNTIME` takes it. With a name of one of the old GPU back ends, that
+  /// variable chooses the device. Throws for "cuda" if there is no card.
+  static const Runtime &named(std::string_view name);
+  auto operator<=>(const Runtime &) const = default;
+};
 
 /// The calling thread's choice, made from `BRT_RUNTIME` if there is none yet.
+const Runtime &current_runtime();
 Device &current_device();
 /// Null if the thread has not chosen.
-Device *chosen_device();
+const Runtime *chosen_runtime();
+void choose_runtime(const Runtime *runtime);
+/// Changes the device, and leaves the rest of the choice.
 void choose_device(Device *device);
+
+/// The same as `current_runtime().uses_textures`, but it chooses nothing.
+bool thread_uses_textures();
+
+/// Which of `count` cards `BRT_ADAPTER`, or else the process's rank on this machine, asks for.
+size_t preferred_card(size_t count);
 
 /// Whether `BRT_RUNTIME` rules out falling back to the CPU.
 bool gpu_is_required();

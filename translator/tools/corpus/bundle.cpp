@@ -4,6 +4,8 @@
 
 #include <dlfcn.h>
 #include <iostream>
+#include <map>
+#include <mutex>
 
 namespace rebrook::tools {
 namespace {
@@ -32,6 +34,15 @@ std::string first_difference(std::string_view expected, std::string_view actual)
                 " differs\n  expected: ", line(expected), "\n  printed:  ", line(actual));
 }
 
+bool is_required(const char *variable) {
+  return words_of_variable(variable) == std::vector<std::string>{"1"};
+}
+
+/// The program ran, but not as the back end should.
+struct NoTextures : Failure {
+  using Failure::Failure;
+};
+
 void run_case(const fs::path &program, const std::string &backend) {
   const Expectations expected = Expectations::read(program);
   const Outcome outcome =
@@ -45,6 +56,33 @@ void run_case(const fs::path &program, const std::string &backend) {
       throw Failure(concat("its error does not say '", word, "':\n", outcome.err));
   if (expected.output && outcome.out != *expected.output)
     throw Failure(first_difference(*expected.output, outcome.out));
+  if (const size_t at = outcome.err.find("running without OpenGL textures");
+      at != std::string::npos)
+    throw NoTextures(outcome.err.substr(at, outcome.err.find('\n', at) - at));
+}
+
+void run_on(const std::string &backend, const fs::path &bundle,
+            const std::vector<fs::path> &programs, Tally &tally) {
+  std::mutex mutex;
+  std::map<std::string, size_t> skips;
+  for_each_in_parallel(programs.size(), [&](size_t i) {
+    const std::string name = concat(
+        programs[i].lexically_relative(bundle).replace_extension().string(), " on ", backend);
+    try {
+      run_case(programs[i], backend);
+      tally.pass();
+    } catch (const NoTextures &error) {
+      const std::lock_guard lock(mutex);
+      if (is_required("REBROOK_REQUIRE_GL"))
+        tally.fail(name, concat("REBROOK_REQUIRE_GL is set, but it is ", error.what()));
+      else
+        ++skips[error.what()];
+    } catch (const Failure &error) {
+      tally.fail(name, error.what());
+    }
+  });
+  for (const auto &[reason, count] : skips)
+    tally.skip(count, concat(backend, ": ", reason));
 }
 
 } // namespace
@@ -77,25 +115,15 @@ std::vector<fs::path> find_files(const fs::path &folder, std::string_view suffix
 
 void run_bundle(const fs::path &bundle, Tally &tally) {
   const std::vector<fs::path> programs = find_files(bundle, program_suffix);
-  std::vector<std::string> backends = {"cpu"};
-  if (has_gpu(bundle))
-    backends.emplace_back("cuda");
-  else if (words_of_variable("REBROOK_REQUIRE_GPU") == std::vector<std::string>{"1"})
+  const bool can_use_cuda = has_gpu(bundle);
+  run_on("cpu", bundle, programs, tally);
+  if (can_use_cuda)
+    run_on("cuda", bundle, programs, tally);
+  else if (is_required("REBROOK_REQUIRE_GPU"))
     tally.fail("cuda", "REBROOK_REQUIRE_GPU is set, but there is no usable GPU");
   else
     tally.skip(programs.size(), "cuda: there is no usable GPU");
-
-  for (const std::string &backend : backends)
-    for_each_in_parallel(programs.size(), [&](size_t i) {
-      const fs::path &program = programs[i];
-      const std::string name = program.lexically_relative(bundle).replace_extension();
-      try {
-        run_case(program, backend);
-        tally.pass();
-      } catch (const Failure &error) {
-        tally.fail(concat(name, " on ", backend), error.what());
-      }
-    });
+  run_on("ogl", bundle, programs, tally);
 }
 
 } // namespace rebrook::tools

@@ -75,6 +75,8 @@ void build_bundle(const fs::path &corpus, const translator::Options &options,
     throw Failure(concat("there are no .br files below '", corpus.string(), "'"));
   fs::create_directories(bundle);
   install_file(install_prefix() / "lib" / bundle_library, bundle / bundle_library);
+  if (const fs::path gl = install_prefix() / "lib" / bundle_gl_library; fs::exists(gl))
+    install_file(gl, bundle / bundle_gl_library);
   install_file(install_prefix() / "libexec/rebrook/run-bundle", bundle / "run");
   for_each_in_parallel(sources.size(), [&](size_t i) {
     const fs::path name = sources[i].lexically_relative(corpus);

@@ -26,7 +26,8 @@ class Runtime;
 
 /// The names that `initialize` can use on this machine, "cpu" first, and then null.
 BROOK_API const char **runtimeTargets();
-/// Chooses the calling thread's runtime, unless it has one.
+/// Chooses the calling thread's runtime, unless it has one. With "ogl", `context` is the
+/// application's GLXContext or EGLContext, if it has one.
 BROOK_API Runtime *initialize(const char *name, void *context = NULL);
 BROOK_API Runtime *createRuntime(bool addressTranslation);
 BROOK_API Runtime *runtime();
@@ -34,7 +35,9 @@ BROOK_API void setRuntime(Runtime *runtime);
 /// Lets the thread choose again. Its streams stay valid.
 BROOK_API void finalize();
 BROOK_API void finish();
+/// Under `ogl`, makes the headless context current, unless the application has one.
 BROOK_API void bind();
+/// Brings the textures that the application knows up to date, and releases the headless context.
 BROOK_API void unbind();
 BROOK_API int64 microseconds();
 

@@ -38,8 +38,9 @@ public:
   void releaseData(unsigned int flags);
   void readItem(void *element, const unsigned int *position);
 
-  /// Null, as in the original's CPU back end: the stream is in no graphics texture.
+  /// Under `ogl`, the name of a field's GL_TEXTURE_RECTANGLE in the current context; else null.
   void *getIndexedFieldRenderData(unsigned int index);
+  /// Brings those textures up to date.
   void synchronizeRenderData();
 
 protected:

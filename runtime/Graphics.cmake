@@ -1,0 +1,50 @@
+# The libraries that need OpenGL. libbrook loads them on demand, and each is optional.
+option(REBROOK_OPENGL "Build the OpenGL libraries if their packages are found" ON)
+if(REBROOK_OPENGL)
+  find_package(OpenGL QUIET COMPONENTS OpenGL EGL GLX)
+  find_package(GLEW QUIET)
+  find_package(GLUT QUIET)
+  find_package(PNG QUIET)
+  find_package(X11 QUIET)
+endif()
+
+function(add_graphics_library name)
+  add_library(${name} MODULE src/core/error.cpp ${ARGN})
+  target_include_directories(${name} PRIVATE . src)
+  target_compile_definitions(${name} PRIVATE GLEW_NO_GLU EGL_NO_X11)
+  target_link_libraries(${name} PRIVATE rebrook_kernels GLEW::GLEW OpenGL::OpenGL OpenGL::EGL OpenGL::GLX)
+  target_link_options(${name} PRIVATE -Wl,--no-undefined)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${REBROOK_PREFIX}/lib"
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  install(TARGETS ${name} DESTINATION lib)
+endfunction()
+
+if(NOT REBROOK_OPENGL OR NOT OPENGL_FOUND OR NOT GLEW_FOUND)
+  message(STATUS "Rebrook: building without OpenGL, which needs libegl-dev and libglew-dev")
+  return()
+endif()
+add_graphics_library(brook_gl
+  gl/headless.cpp
+  gl/library.cpp
+  gl/objects.cpp
+  gl/pinned_ring.cpp
+  gl/share_group.cpp
+  gl/transfer_state.cpp)
+target_link_libraries(brook_gl PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+if(REBROOK_HAVE_CUDA)
+  target_sources(brook_gl PRIVATE gl/interop.cpp src/cuda/driver.cpp)
+  target_include_directories(brook_gl SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+else()
+  target_sources(brook_gl PRIVATE gl/no_interop.cpp)
+endif()
+
+if(NOT GLUT_FOUND OR NOT PNG_FOUND OR NOT X11_FOUND)
+  message(STATUS "Rebrook: building without the viewer, which needs libglut-dev and libpng-dev")
+  return()
+endif()
+add_graphics_library(brook_viewer
+  viewer/library.cpp
+  viewer/painter.cpp
+  viewer/png_file.cpp
+  viewer/window.cpp)
+target_link_libraries(brook_viewer PRIVATE GLUT::GLUT PNG::PNG X11::X11)

@@ -1,0 +1,52 @@
+#include "graphics/contexts.h"
+
+#include "core/error.h"
+#include "core/immortal.h"
+#include "graphics/libraries.h"
+
+#include <map>
+#include <mutex>
+
+namespace rebrook::runtime::graphics {
+
+HeadlessContext &headless_context(Device &device, Purpose purpose) {
+  struct Attempt {
+    HeadlessContext *context = nullptr;
+    std::string obstacle;
+  };
+  struct Attempts {
+    std::mutex mutex;
+    std::map<std::pair<Device *, Purpose>, Attempt> all;
+  };
+  Attempts &attempts = immortal<Attempts>();
+  const std::lock_guard lock(attempts.mutex);
+  Attempt &attempt = attempts.all[{&device, purpose}];
+  if (attempt.context == nullptr && attempt.obstacle.empty()) {
+    try {
+      const auto card = device.native();
+      attempt.context =
+          &gl_library().create_headless(card ? std::optional(card->ordinal) : std::nullopt);
+    } catch (const Error &error) {
+      attempt.obstacle = error.what();
+    }
+  }
+  if (attempt.context == nullptr)
+    fail(attempt.obstacle);
+  return *attempt.context;
+}
+
+Context &require_current_context() {
+  Context *context = gl_library().current_context();
+  if (context == nullptr)
+    fail("no OpenGL context is current on this thread; make yours current, or for a headless one "
+         "call brook::initialize(\"ogl\") and brook::bind()");
+  return *context;
+}
+
+void run_in(Context &context, const std::function<void()> &work) {
+  if (!context.run(work))
+    fail("the OpenGL context cannot be used: it was destroyed, is current on another thread, or is "
+         "recording a display list");
+}
+
+} // namespace rebrook::runtime::graphics
