@@ -1,0 +1,17 @@
+// Each adds its findings to the report. What is absent or broken is a finding, not an error.
+#pragma once
+
+#include "doctor/report.h"
+
+namespace rebrook::doctor {
+
+/// The host's compiler and the translator.
+void check_toolchain(Report &report);
+/// The toolkit, the driver, and each card.
+void check_cards(Report &report);
+/// The renderer, the display, the paths to them, and the clamping of old.
+void check_graphics(Report &report);
+/// Sends floats from the whole range through each back end.
+void check_back_ends(Report &report);
+
+} // namespace rebrook::doctor
