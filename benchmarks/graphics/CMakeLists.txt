@@ -1,0 +1,12 @@
+if(NOT TARGET brook_gl)
+  message(STATUS "Rebrook: the graphics benchmark needs OpenGL, and is left out")
+  return()
+endif()
+find_package(GLEW REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+list(JOIN CMAKE_CUDA_ARCHITECTURES "," cards)
+
+add_executable(graphics_benchmark frames.cpp main.cpp measure.cpp shaders.cpp)
+rebrook_add_sources(graphics_benchmark kernels.br OPTIONS --gpu-arch ${cards})
+target_compile_definitions(graphics_benchmark PRIVATE GLEW_NO_GLU)
+target_link_libraries(graphics_benchmark PRIVATE CUDA::cudart_static GLEW::GLEW OpenGL::OpenGL)
