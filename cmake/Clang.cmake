@@ -15,6 +15,8 @@ endforeach()
 
 add_library(rebrook_llvm_headers INTERFACE)
 target_include_directories(rebrook_llvm_headers SYSTEM INTERFACE "${llvm_includedir}")
+# Packaged LLVM has no assertions, and its headers must agree.
+target_compile_definitions(rebrook_llvm_headers INTERFACE "$<$<NOT:$<CONFIG:Release>>:NDEBUG>")
 
 add_library(rebrook_clang INTERFACE)
 target_link_libraries(rebrook_clang INTERFACE

@@ -1,6 +1,7 @@
 // brcc, with the flags of both originals.
 #include "support/brook_file.h"
 #include "support/command_line.h"
+#include "support/manual.h"
 
 #include <iostream>
 
@@ -13,8 +14,10 @@ using translator::Product;
 struct Invocation {
   translator::Options options;
   fs::path prefix;
+  fs::path depfile;
   bool only_checks = false;
   bool wants_help = false;
+  bool wants_manual = false;
   bool wants_version = false;
 };
 
@@ -48,6 +51,9 @@ std::vector<Flag> make_flags(Invocation &invocation) {
       {'n', nullptr, nullptr, "Only check the file", [&](Word) { invocation.only_checks = true; }},
       {'e', nullptr, nullptr, "Give the file's host functions C linkage",
        [&](Word) { invocation.options.c_linkage = true; }},
+      {0, "depfile", "FILE", "List the files read there, for Make or Ninja",
+       [&](Word w) { invocation.depfile = w; }},
+      {0, "manual", nullptr, nullptr, [&](Word) { invocation.wants_manual = true; }},
       {'i', nullptr, "FOLDER", nullptr,
        [&](Word w) { invocation.options.include_folders.push_back(w); }},
   };
@@ -76,9 +82,10 @@ int translate(const fs::path &input, const Invocation &invocation) {
                                                  : Product::cpp;
   if (!invocation.only_checks)
     require_replaceable(source);
+  require_depfile_or_new(invocation.depfile);
 
   const auto translation = translate_file(input, product, invocation.options, prefix.filename());
-  std::cerr << render(translation.diagnostics);
+  print(translation.diagnostics);
   if (invocation.only_checks)
     return translation.succeeded ? 0 : 1;
 
@@ -87,13 +94,15 @@ int translate(const fs::path &input, const Invocation &invocation) {
     if (!translation.succeeded)
       throw Failure("");
     writes_header ? write_file(header, translation.header) : remove_if_generated(header);
+    if (!invocation.depfile.empty())
+      write_file(invocation.depfile, dependency_rule(source, input, translation));
     write_file(source, translation.source);
   } catch (const Failure &) {
     remove_if_generated(header);
     remove_if_generated(source);
     throw;
   }
-  if (!translation.kernels.empty())
+  if (!translation.survey.kernels.empty())
     note_missing_toolkit("brcc");
   return 0;
 }
@@ -103,14 +112,16 @@ int run(std::vector<std::string> words) { // NOLINT(performance-unnecessary-valu
   apply_environment(invocation.options);
   const std::vector<Flag> flags = make_flags(invocation);
   const std::vector<std::string> inputs = parse_flags(flags, drop_optional_arguments(words));
-  if (invocation.wants_help) {
-    std::cout
-        << "Usage: brcc [OPTION...] FILE.br\n"
-           "Writes FILE.cpp, for a host compiler and -lbrook, and FILE.h. FILE.brh gives "
-           "FILE.hpp.\n\n"
-        << describe_flags(flags)
-        << "\nThe other flags of BrookGPU's and Brook+'s brcc are accepted, and change nothing.\n"
-           "REBROOK_FLAGS adds options.\n";
+  const Usage usage = {
+      "brcc", "FILE.br",
+      "Write FILE.cpp, for a host compiler and -lbrook, and FILE.h. FILE.brh gives FILE.hpp.\n"
+      "The other flags of BrookGPU's and Brook+'s brcc are accepted, and change nothing.\n"
+      "REBROOK_FLAGS adds options",
+      flags};
+  if (invocation.wants_help || invocation.wants_manual) {
+    std::cout << (invocation.wants_help
+                      ? help_text(usage)
+                      : manual_page("brcc", "translate Brook for an old build", {usage}));
     return 0;
   }
   if (invocation.wants_version) {

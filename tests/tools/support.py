@@ -1,6 +1,7 @@
 """Runs the built programs as a user would, in a scratch folder."""
 
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -28,6 +29,11 @@ int main(int argc, char **argv) {
 """
 
 
+def code_blocks(page: str, language: str) -> list[str]:
+    text = (ROOT / "docs" / page).read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+
+
 class ToolTest(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -38,13 +44,24 @@ class ToolTest(unittest.TestCase):
         path.write_text(text)
         return path
 
+    def snapshot(self, name: str) -> dict[str, bytes]:
+        """The files below a folder."""
+        root = self.folder / name
+        files = (path for path in root.rglob("*") if path.is_file())
+        return {str(path.relative_to(root)): path.read_bytes() for path in files}
+
     def start(
         self, *command: str | Path, status: int | None = 0, **variables: str
     ) -> subprocess.CompletedProcess[str]:
         """Runs a command, which must end with `status`, or with None must fail."""
         environment = os.environ | {"XDG_CACHE_HOME": str(self.folder / "cache")} | variables
         result = subprocess.run(
-            command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False
+            command,
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            errors="surrogateescape",
+            check=False,
         )
         as_expected = result.returncode != 0 if status is None else result.returncode == status
         self.assertTrue(

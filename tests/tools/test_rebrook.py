@@ -122,10 +122,10 @@ class Corpus(ToolTest):
         self.assertNotRegex(self.start("ldd", "moved/run").stdout, "clang|LLVM|nvrtc")
         hidden = {"CUDA_VISIBLE_DEVICES": "", "REBROOK_REQUIRE_GPU": "0"}
         self.assertIn(
-            "1 passed, 0 failed, 1 skipped", self.start("moved/run", status=0, **hidden).stdout
+            "2 passed, 0 failed, 1 skipped", self.start("moved/run", status=0, **hidden).stdout
         )
         hidden["REBROOK_REQUIRE_GPU"] = "1"
-        self.assertIn("1 passed, 1 failed", self.start("moved/run", status=1, **hidden).stdout)
+        self.assertIn("2 passed, 1 failed", self.start("moved/run", status=1, **hidden).stdout)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::HasSubstr;
-using ::testing::Not;
 
 Translation to_cuda(const std::string &text) {
   return translate({"test.br", text, Product::cuda, {}, "test"});
@@ -128,7 +127,7 @@ TEST(Output, TurnsASkippedKernelIntoAnError) {
   EXPECT_THAT(
       to_cuda("#ifdef WITH_BLUR\nkernel void blur(out float o<>) { o = 1; }\n#endif\n").source,
       AllOf(HasSubstr("#error \"kernel 'blur' was skipped"), HasSubstr("-D WITH_BLUR"),
-            Not(HasSubstr("o<>"))));
+            HasSubstr("\nkernel void blur(out float o<>) { o = 1; }\n#endif")));
 }
 
 TEST(Output, IsTheSameHoweverTheFileWasSaved) {
@@ -140,15 +139,74 @@ TEST(Output, IsTheSameHoweverTheFileWasSaved) {
   EXPECT_EQ(to_cuda(windows).source, to_cuda(clean).source);
 }
 
-TEST(BadInput, DeepNestingIsRefused) {
-  EXPECT_THAT(messages(to_cuda(
-                  in_kernel("o = " + std::string(5000, '(') + "1" + std::string(5000, ')') + ";"))),
-              HasSubstr("[limit]"));
-  std::string sum = "o = o";
-  for (int i = 0; i < 5000; ++i)
-    sum += " + o";
-  EXPECT_THAT(messages(to_cuda(in_kernel(sum + ";"))), HasSubstr("[limit]"));
+std::string repeated(const std::string &text, int count) {
+  std::string all;
+  for (int i = 0; i < count; ++i)
+    all += text;
+  return all;
+}
+
+/// Forty macros, `A1` to `A40`, each of which uses the one before as `use` shows with an `@`.
+std::string chain(const std::string &parameters, const std::string &use) {
+  std::string text;
+  for (int i = 1; i <= 40; ++i) {
+    text += concat("#define A", i, parameters, " ");
+    for (const char c : use)
+      text += c == '@' ? concat("A", i - 1) : concat(c);
+    text += "\n";
+  }
+  return text;
+}
+
+TEST(BadInput, EachLimitIsNamed) {
+  const std::string nested_uses = in_kernel("o = " + repeated("D(", 40) + "o" + repeated(")", 40) + ";");
+  const std::pair<std::string, const char *> cases[] = {
+      {in_kernel("o = " + repeated("(", 1'000'000) + "1" + repeated(")", 1'000'000) + ";"), "256 levels"},
+      {"int x = " + repeated("(", 257), "256 levels"},
+      {in_kernel("o = o" + repeated(" + o", 5000) + ";"), "2000 levels"},
+      {in_kernel(repeated("if (o) {} else ", 5000) + ";"), "2000 levels"},
+      {in_kernel("o = " + repeated("- ", 30'000) + "o;"), "20000 operators"},
+      {"#if " + repeated("(", 100'000) + "\n#endif\n", "50000 tokens"},
+      {"#define A0\n" + chain("", "@ @") + "A40", "10000000 tokens"},
+      {"#define A0(x) x x\n" + chain("(x)", "@(@(x))") + "A40(;)", "10000000 tokens"},
+      {"#define D(x) (x + x)\n" + nested_uses, "10000000 tokens"},
+      {"#define D(x) " + repeated("x ", 10'000) + "\n" + nested_uses, "10000000 tokens"},
+      {"#define J(x) x##x\n#define D(x) J(x)\n" + nested_uses, "10000000 tokens"},
+      {"#define S(x) #x\n#define D(x) S(x)\n" + nested_uses, "10000000 tokens"},
+      {"#define A0 " + repeated("x", 100'000) + "\n" + chain("", "@ @") + "A40", "32 MiB"},
+  };
+  for (const auto &[code, limit] : cases)
+    EXPECT_THAT(messages(to_cuda(code)), AllOf(HasSubstr(limit), HasSubstr("[limit]"))) << code.substr(0, 200);
+}
+
+TEST(BadInput, IncludesAreBounded) {
+  Request request = {"test.br", "#include \"0.h\"\n", Product::cuda};
+  auto &headers = request.options.headers_in_memory.emplace();
+  for (int i = 0; i < 40; ++i)
+    headers[concat(i, ".h")] = repeated(concat("#include \"", i + 1, ".h\"\n"), 2);
+  EXPECT_THAT(messages(translate(request)), HasSubstr("10000 inclusions"));
+  headers["0.h"] = repeated("#include \"0.h\"\n", 2);
+  EXPECT_THAT(messages(translate(request)), HasSubstr("200 levels"));
+  headers["0.h"] = repeated(std::string(1 << 20, ' '), 32);
+  EXPECT_THAT(messages(translate(request)), HasSubstr("32 MiB"));
+}
+
+TEST(BadInput, LongFlatCodeIsWithinTheLimits) {
+  EXPECT_EQ(messages(to_cuda("float table[] = {" + repeated("-1, ", 30'000) + "};\n" +
+                             repeated("void f() { if (g()) {} }\n", 25'000) +
+                             in_kernel(repeated("if (o) { o = (v.x); }\n", 2500)))), "");
+  std::string enumerators;
+  for (int i = 0; i < 30'000; ++i)
+    enumerators += concat("e", i, ", ");
+  EXPECT_THAT(to_cuda("enum {" + enumerators + "};\n" + in_kernel("o = e29999;")).source, HasSubstr("e29999 = 29999;"));
+}
+
+TEST(BadInput, BinaryEmptyAndCutOffFilesAreCalledSo) {
   EXPECT_THAT(messages(to_cuda(std::string("\0ELF", 4))), HasSubstr("not text"));
+  EXPECT_THAT(messages(to_cuda("\r\n")), HasSubstr("[empty-file]"));
+  for (const char *end : {"@int main() { if (1) {}", "@kernel void bl", "@float x = 1 +"})
+    EXPECT_TRUE(reports(in_kernel("") + end, "syntax"));
+  EXPECT_EQ(messages(to_cuda(in_kernel("") + "__END_DECLS")), "");
 }
 
 TEST(BadInput, DamagedFilesGiveOutputOrErrorsButNeverBoth) {

@@ -103,6 +103,26 @@ std::string kernel_section(const Unit &unit, const std::vector<DeviceImage> *ima
                                                                        : out.text();
 }
 
+std::string host_section(const Unit &unit, const HostCode &host, const std::string &stem) {
+  Writer start;
+  start.line();
+  start.line("#include <brook/detail/generated.h>");
+  if (names_normalized_type(unit.source))
+    start.line("#include <brook/brook.hpp>");
+  start.line("// This file has functions for the kernels, so it must not get their objects too.");
+  start.line("#define ", header_guard(stem));
+  start.line("BROOK_HOST_CODE_BEGIN");
+  start.line();
+
+  Writer end;
+  if (unit.with_lines)
+    end.locate({"<rebrook>", 1});
+  write_thunks(unit, end);
+  end.line();
+  end.line("BROOK_HOST_CODE_END");
+  return concat(start.text(), host.text(), end.text());
+}
+
 } // namespace
 
 std::string header_guard(const std::string &stem) {
@@ -131,25 +151,22 @@ std::string whole_source(const Unit &unit, const HostCode &host, const std::stri
   top.line("#include <rebrook/detail/kernel_info.h>");
   top.blank();
 
-  Writer middle;
-  middle.line();
-  middle.line("#include <brook/detail/generated.h>");
-  if (names_normalized_type(unit.source))
-    middle.line("#include <brook/brook.hpp>");
-  middle.line("// This file has functions for the kernels, so it must not get their objects too.");
-  middle.line("#define ", header_guard(stem));
-  middle.line("BROOK_HOST_CODE_BEGIN");
-  middle.line();
-
-  Writer end;
-  if (unit.with_lines)
-    end.locate({"<rebrook>", 1});
-  write_thunks(unit, end);
-  end.line();
-  end.line("BROOK_HOST_CODE_END");
   const bool has_kernels = !unit.program.callees_first.empty();
-  return concat(top.text(), has_kernels ? kernel_section(unit, images) : "", middle.text(),
-                host.text(), end.text());
+  return concat(top.text(), has_kernels ? kernel_section(unit, images) : "",
+                host_section(unit, host, stem));
+}
+
+std::string host_source(const Unit &unit, const HostCode &host, const std::string &stem) {
+  Writer out;
+  out.line("#include <brook/detail/generated.h>");
+  write_thunk_declarations(unit, out);
+  open_scope(unit, false, out);
+  for (const Function *kernel : unit.program.callees_first) {
+    const std::string name = description_name(*kernel, unit.names);
+    out.line("extern const detail::KernelInfo ", name.substr(name.rfind(':') + 1), ";");
+  }
+  close_scope(unit, false, out);
+  return out.text() + host_section(unit, host, stem);
 }
 
 std::string prototypes_header(const Unit &unit, const HostCode &host, const std::string &stem) {

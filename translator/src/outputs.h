@@ -17,6 +17,9 @@ std::string device_source(const Unit &unit);
 std::string whole_source(const Unit &unit, const HostCode &host, const std::string &stem,
                          const std::vector<DeviceImage> *images);
 
+/// The host code of such a `.cpp`, with the kernels only declared.
+std::string host_source(const Unit &unit, const HostCode &host, const std::string &stem);
+
 std::string prototypes_header(const Unit &unit, const HostCode &host, const std::string &stem);
 
 std::string objects_header(const Unit &unit, const Outline &outline, HostNames &host_names,

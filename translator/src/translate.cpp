@@ -1,5 +1,7 @@
 #include "translate.h"
 
+#include "basic/limits.h"
+#include "emit/format.h"
 #include "emit/launches.h"
 #include "front/clang_session.h"
 #include "front/import.h"
@@ -16,7 +18,7 @@ namespace rebrook::translator {
 namespace {
 
 /// Clang's parser and our passes recurse on nested code. Only what is touched costs memory.
-constexpr unsigned stack_bytes = 1U << 30;
+constexpr unsigned stack_bytes = 256U << 20;
 
 /// The namespace of a file's kernels. Several `.cpp` outputs may be included into one source, and
 /// may even have one stem, so theirs has a digest.
@@ -35,6 +37,8 @@ void emit(const Request &request, const Unit &unit, const HostCode &host, Diagno
     result.source = prototypes_header(unit, host, request.stem);
   } else if (request.product == Product::cuda) {
     result.source = whole_source(unit, host, request.stem, nullptr);
+  } else if (request.product == Product::host) {
+    result.source = host_source(unit, host, request.stem);
   } else if (request.product == Product::cpp) {
     DeviceCode code;
     if (has_gpu_entries(unit.program))
@@ -55,6 +59,8 @@ void run_passes(const Request &request, Diagnostics &diagnostics, Translation &r
   for (const SourceFile &file :
        std::span(source.files).subspan(std::min<size_t>(1, source.files.size())))
     result.dependencies.push_back(file.path);
+  for (const Diagnostic &remark : request.remarks)
+    diagnostics.add(remark);
   if (diagnostics.has_errors())
     return;
 
@@ -64,8 +70,6 @@ void run_passes(const Request &request, Diagnostics &diagnostics, Translation &r
   for (const KernelItem &item : outline.kernels) {
     Function &kernel = program.functions.emplace_back();
     read_signature(kernel, item, source.tokens, host_names, diagnostics);
-    if (kernel.is_definition)
-      result.kernels.push_back(kernel.name);
     if (kernel.is_definition && request.product == Product::prototypes)
       diagnostics.report(Problem::unsupported, kernel.location,
                          "a .brh file holds only prototypes; "
@@ -76,6 +80,7 @@ void run_passes(const Request &request, Diagnostics &diagnostics, Translation &r
   import_bodies(program, clang.parse(desugared.tokens), desugared, diagnostics);
   check_program(program, host_names, diagnostics);
   check_host_calls(program, source, outline, diagnostics);
+  result.survey = survey(source, program, options, diagnostics);
   // Host code is still looked at after an error, for the errors that are its own.
   if (diagnostics.has_errors())
     program.callees_first.clear();
@@ -88,13 +93,19 @@ void run_passes(const Request &request, Diagnostics &diagnostics, Translation &r
     emit(request, unit, host, diagnostics, result);
   if (!diagnostics.has_errors())
     result.header = objects_header(unit, outline, host_names, host, request.stem);
+  if (request.product == Product::cuda)
+    result.header = format(result.header);
 }
 
 } // namespace
 
 Translation translate(const Request &request) {
   Translation result;
-  Diagnostics diagnostics;
+  Diagnostics diagnostics(request.options.silenced);
+  if (request.text.find_first_not_of(" \t\r\n\xEF\xBB\xBF") == std::string::npos)
+    diagnostics.add({Problem::empty_file,
+                     {request.path},
+                     "the file is empty; restore it, or leave it out of the build"});
   if (request.text.find('\0') != std::string::npos)
     diagnostics.add({Problem::file,
                      {request.path},
@@ -105,7 +116,37 @@ Translation translate(const Request &request) {
     }).join();
   result.succeeded = !diagnostics.has_errors();
   result.diagnostics = diagnostics.take();
+  if (!result.succeeded)
+    result.source = result.header = {};
   return result;
+}
+
+Linkage scan(const std::string &path, const std::string &text, const Options &options) {
+  Linkage result;
+  llvm::thread(std::optional(stack_bytes), [&] {
+    Diagnostics ignored;
+    result = read_linkage(ClangSession(path, text, options, ignored).source());
+  }).join();
+  return result;
+}
+
+std::string rename_includes(const std::string &text,
+                            const std::function<std::string(const std::string &)> &rename) {
+  SourceFile file = {.text = text};
+  lex_raw(file, -1, limits::tokens);
+  std::string result;
+  size_t done = 0;
+  for (const Tokens &line : FileText(file).directives) {
+    const size_t begin = line[2].range.begin;
+    const size_t end = line.back().range.end;
+    const bool is_named =
+        line[2].kind == Token::literal ? line.size() == 3 : line[2].is("<") && line.back().is(">");
+    if (!line[1].is("include") || !is_named || end - begin < 2)
+      continue;
+    result += text.substr(done, begin - done) + rename(text.substr(begin, end - begin));
+    done = end;
+  }
+  return result + text.substr(done);
 }
 
 bool is_generated(std::string_view text) {

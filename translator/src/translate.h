@@ -1,8 +1,8 @@
 // The translator: Brook text in, C++ or CUDA text and diagnostics out. It writes no files.
 #pragma once
 
-#include "basic/diagnostics.h"
-#include "basic/options.h"
+#include "survey/linkage.h"
+#include "survey/survey.h"
 
 namespace rebrook::translator {
 
@@ -10,6 +10,7 @@ enum class Product {
   diagnostics, ///< Nothing else.
   cpp,         ///< For a host compiler, with the device code inside it.
   cuda,        ///< For nvcc, and for people to keep.
+  host,        ///< The C++ without the kernels, for a compiler to check.
   prototypes,  ///< A `.brh` file as a C++ header.
 };
 
@@ -22,6 +23,8 @@ struct Request {
   std::string stem;
   /// Where `rebrook/kernels.h` is, for the device compiler.
   std::string include_folder;
+  /// The caller's own warnings, to be silenced and sorted with the others.
+  std::vector<Diagnostic> remarks;
 };
 
 struct Translation {
@@ -33,10 +36,19 @@ struct Translation {
   std::string header;
   /// The headers that were read.
   std::vector<std::string> dependencies;
-  std::vector<std::string> kernels;
+  /// As far as errors allowed.
+  Survey survey;
 };
 
 Translation translate(const Request &request);
+
+/// Preprocesses a Brook, C or C++ source, and says what it links with. Errors are passed over.
+Linkage scan(const std::string &path, const std::string &text, const Options &options);
+
+/// Calls `rename` with the header name of each `#include`, in every `#if` arm, quotes or brackets
+/// and all. Returns the text with the results in their places, and every other byte as it was.
+std::string rename_includes(const std::string &text,
+                            const std::function<std::string(const std::string &)> &rename);
 
 /// Whether a file's text is ours or one of the original translators', and so may be replaced.
 bool is_generated(std::string_view text);

@@ -5,6 +5,7 @@ add_library(rebrook_system STATIC
   inspect/trace.cpp
   inspect/verify.cpp
   support/flags.cpp
+  support/manual.cpp
   support/system.cpp)
 target_include_directories(rebrook_system PUBLIC .)
 target_link_libraries(rebrook_system PUBLIC rebrook_text rebrook_llvm_headers ${CMAKE_DL_LIBS})
@@ -23,7 +24,27 @@ function(rebrook_add_program name)
   install(TARGETS ${name} DESTINATION bin)
 endfunction()
 
-rebrook_add_program(rebrook rebrook/build.cpp rebrook/cache.cpp rebrook/main.cpp rebrook/test.cpp)
+rebrook_add_program(rebrook
+  check/check.cpp
+  check/json_report.cpp
+  check/text_report.cpp
+  migrate/cmake_project.cpp
+  migrate/includes.cpp
+  migrate/linker.cpp
+  migrate/makefile.cpp
+  migrate/migrate.cpp
+  migrate/output_tree.cpp
+  migrate/report.cpp
+  migrate/targets.cpp
+  rebrook/build.cpp
+  rebrook/cache.cpp
+  rebrook/commands.cpp
+  rebrook/main.cpp
+  rebrook/test.cpp
+  tree/compile_commands.cpp
+  tree/host_check.cpp
+  tree/source_tree.cpp
+  tree/unit.cpp)
 
 function(add_program_without_clang name folder)
   add_executable(${name} ${ARGN})

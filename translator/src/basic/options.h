@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +24,10 @@ struct Options {
   std::vector<int> architectures;
   /// Gives the file's host functions C linkage.
   bool c_linkage = false;
+  /// The names of diagnostics that are not to be shown.
+  std::set<std::string> silenced;
+  /// If set, these texts are the only files that `#include` finds.
+  std::optional<std::map<std::string, std::string>> headers_in_memory;
 };
 
 } // namespace rebrook::translator

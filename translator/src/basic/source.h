@@ -81,6 +81,8 @@ private:
 
 struct Inclusion {
   Range directive;
+  std::string name; ///< As written.
+  bool is_angled = false;
   std::string path; ///< Empty if it was not found.
   int file = -1;    ///< -1 if it was not entered.
 };

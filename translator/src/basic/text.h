@@ -25,7 +25,14 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
   return std::ranges::find(words, word) != words.end();
 }
 
+inline bool is_utf8_continuation(char byte) { return (byte & 0xC0) == 0x80; }
+
 std::string join(const std::vector<std::string> &parts, std::string_view separator = ", ");
+
+/// "1 file", "2 files".
+inline std::string counted(size_t count, std::string_view noun) {
+  return concat(count, " ", noun, count == 1 ? "" : "s");
+}
 
 /// A C string literal that holds exactly these bytes.
 std::string string_literal(std::string_view bytes);

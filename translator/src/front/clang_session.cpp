@@ -1,6 +1,10 @@
 #include "front/clang_session.h"
 
+#include "basic/limits.h"
+#include "front/header_files.h"
 #include "front/known_macros.h"
+#include "front/nesting.h"
+#include "front/preprocessor_guard.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/DiagnosticLex.h>
@@ -18,9 +22,6 @@
 namespace rebrook::translator {
 namespace {
 
-/// Far above real code, and reached within seconds.
-constexpr size_t max_tokens = 4'000'000;
-
 clang::SourceLocation to_clang(Location location) {
   return clang::SourceLocation::getFromRawEncoding(location.raw);
 }
@@ -35,6 +36,17 @@ Token::Kind kind_of(const clang::Token &token) {
   return token.is(clang::tok::raw_identifier) || token.getIdentifierInfo() != nullptr
              ? Token::identifier
              : Token::punctuation;
+}
+
+std::string without_splices(const std::string &text) {
+  std::string joined;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const size_t after = text[at] == '\\' ? text.find_first_not_of(" \t\r\n", at + 1) : at + 1;
+    if (after == at + 1)
+      joined += text[at];
+    at = std::min(after, text.size()) - 1;
+  }
+  return joined;
 }
 
 /// The host compiler's language, as far as preprocessing can tell.
@@ -66,6 +78,9 @@ struct ClangSession::State : clang::DiagnosticConsumer {
   clang::CompilerInstance compiler;
   Source source;
   std::map<clang::FileID, int> file_numbers;
+  PreprocessorGuard *guard = nullptr;
+  /// Kept from token to token, since finding it takes as long as macros are nested deep.
+  std::optional<Range> macro_use;
   bool is_parsing = false;
 
   explicit State(Diagnostics &sink) : diagnostics(sink) {}
@@ -102,7 +117,8 @@ struct ClangSession::State : clang::DiagnosticConsumer {
     namespace diag = clang::diag;
     const unsigned id = info.getID();
     // Declarations are moved out of a switch, where C lets a case jump past them.
-    if (level < clang::DiagnosticsEngine::Error || id == diag::err_switch_into_protected_scope)
+    if (level < clang::DiagnosticsEngine::Error || id == diag::err_switch_into_protected_scope ||
+        diagnostics.is_full())
       return;
     llvm::SmallString<128> text;
     info.FormatDiagnostic(text);
@@ -111,8 +127,11 @@ struct ClangSession::State : clang::DiagnosticConsumer {
       diagnostics.add({Problem::preprocessor, {}, message});
       return;
     }
+    if (id == diag::err_pp_include_too_deep)
+      return guard->stop(info.getLocation(), "includes nest beyond the limit of 200 levels; give "
+                                             "the headers include guards");
     Problem problem = is_parsing ? Problem::syntax : Problem::preprocessor;
-    if (id == diag::err_pp_include_too_deep || id == diag::err_bracket_depth_exceeded) {
+    if (id == diag::err_bracket_depth_exceeded) {
       problem = Problem::limit;
     } else if (id == diag::err_undeclared_var_use || id == diag::err_unknown_typename) {
       problem = Problem::undeclared_name;
@@ -162,17 +181,29 @@ struct ClangSession::State : clang::DiagnosticConsumer {
     return is_alone ? name.str() : "";
   }
 
+  /// The use, in a file's text, of the macro that a token came from.
+  Range macro_use_of(clang::SourceLocation location) {
+    if (!macro_use) {
+      const clang::CharSourceRange use = manager().getExpansionRange(location);
+      macro_use = range_of(use.getBegin(), use.getEnd());
+      macro_use->end +=
+          clang::Lexer::MeasureTokenLength(use.getEnd(), manager(), compiler.getLangOpts());
+    }
+    return *macro_use;
+  }
+
   void add_token(const clang::Token &token) {
     const clang::SourceLocation location = token.getLocation();
-    const clang::CharSourceRange use = manager().getExpansionRange(location);
     Token plain = {kind_of(token),
                    compiler.getPreprocessor().getSpelling(token),
                    {location.getRawEncoding()},
-                   range_of(use.getBegin(), use.getEnd()),
+                   location.isMacroID() ? macro_use_of(location) : range_of(location, location),
                    location.isMacroID()};
-    plain.range.end += !plain.from_macro ? token.getLength()
-                                         : clang::Lexer::MeasureTokenLength(use.getEnd(), manager(),
-                                                                            compiler.getLangOpts());
+    plain.range.end += plain.from_macro ? 0 : token.getLength();
+    if (token.is(clang::tok::hash) && plain.from_macro)
+      diagnostics.report(
+          Problem::preprocessor, plain.location,
+          "a macro cannot make a directive; write '#' itself, or run the file through cpp first");
     if (plain.kind == Token::number && plain.from_macro)
       plain.constant_name = constant_name(token);
     source.tokens.push_back(std::move(plain));
@@ -238,8 +269,8 @@ public:
       file.includer = state_.file_numbers[previous];
       files[file.includer].inclusions.back().file = number;
     }
-    lex_raw(file, number);
     files.push_back(std::move(file));
+    read(files.back(), number, manager.getIncludeLoc(id));
   }
 
   void InclusionDirective(clang::SourceLocation hash, const clang::Token &, llvm::StringRef name,
@@ -250,7 +281,7 @@ public:
         state_.range_of(hash, state_.manager().getExpansionLoc(name_range.getEnd()));
     if (range.file >= 0)
       state_.source.files[range.file].inclusions.push_back(
-          {range, file ? file->getName().str() : ""});
+          {range, name.str(), is_angled, file ? file->getName().str() : ""});
     if (!file && !is_angled)
       state_.source.missing_headers.push_back(name.str());
   }
@@ -263,12 +294,35 @@ public:
       state_.source.files[range.file].skipped.push_back(range);
   }
 
+  void MacroExpands(const clang::Token &, const clang::MacroDefinition &, clang::SourceRange range,
+                    const clang::MacroArgs *) override {
+    if (range.getBegin().isFileID() || range.getEnd().isFileID())
+      state_.macro_use.reset();
+  }
+
   void MacroDefined(const clang::Token &name, const clang::MacroDirective *) override {
     state_.source.macro_names.insert(name.getIdentifierInfo()->getName().str());
   }
 
 private:
+  void read(SourceFile &file, int number, clang::SourceLocation included) {
+    bytes_ += file.text.size();
+    if (bytes_ > limits::source_bytes)
+      return state_.guard->stop(included,
+                                concat("with its headers, the file is beyond the limit of ",
+                                       limits::source_bytes >> 20, " MiB; split it"));
+    if (state_.guard->has_stopped())
+      return;
+    lex_raw(file, number, limits::tokens + 1 - tokens_);
+    tokens_ += file.raw_tokens.size() + file.comments.size();
+    if (tokens_ > limits::tokens)
+      state_.guard->stop(included, concat("with its headers, the file is beyond the limit of ",
+                                          limits::tokens, " tokens; split it"));
+  }
+
   State &state_;
+  size_t bytes_ = 0;
+  size_t tokens_ = 0;
 };
 
 ClangSession::ClangSession(const std::string &path, std::string_view text, const Options &options,
@@ -283,7 +337,7 @@ ClangSession::ClangSession(const std::string &path, std::string_view text, const
   compiler.setInvocation(make_invocation(options, compiler.getDiagnostics()));
   compiler.createDiagnostics(&state, false);
   compiler.createTarget();
-  compiler.createSourceManager(*compiler.createFileManager());
+  compiler.createSourceManager(*compiler.createFileManager(header_files(options)));
   const clang::FileEntryRef entry =
       compiler.getFileManager().getVirtualFileRef(path, off_t(text.size()), 0);
   state.manager().overrideFileContents(entry, llvm::MemoryBuffer::getMemBufferCopy(text, path));
@@ -293,19 +347,30 @@ ClangSession::ClangSession(const std::string &path, std::string_view text, const
   clang::Preprocessor &preprocessor = compiler.getPreprocessor();
   preprocessor.setPredefines(known_macros + preprocessor.getPredefines());
   preprocessor.SetSuppressIncludeNotFoundError(true);
+  auto guard = std::make_unique<PreprocessorGuard>(preprocessor, diagnostics);
+  state.guard = guard.get();
+  preprocessor.addPPCallbacks(std::move(guard));
   preprocessor.addPPCallbacks(std::make_unique<State::Recorder>(state));
   preprocessor.EnterMainSourceFile();
+  NestingGauge nesting(diagnostics);
+  size_t bytes = 0;
+  std::vector<Token> &tokens = state.source.tokens;
   clang::Token token;
-  for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
-    if (state.source.tokens.size() == max_tokens) {
-      diagnostics.report(Problem::limit, {token.getLocation().getRawEncoding()},
-                         "the file expands to more than ", max_tokens,
-                         " tokens; split it, or look for a macro that grows without bound");
+  for (preprocessor.Lex(token); token.isNot(clang::tok::eof) && !state.guard->has_stopped();
+       preprocessor.Lex(token)) {
+    if (token.isAnnotation())
+      continue;
+    state.add_token(token);
+    if (!nesting.admits(tokens.back()))
       break;
-    }
-    if (!token.isAnnotation())
-      state.add_token(token);
+    bytes += tokens.back().text.size();
+    if (tokens.size() > limits::tokens || bytes > limits::source_bytes)
+      state.guard->stop(state.manager().getExpansionLoc(token.getLocation()),
+                        concat("the file expands beyond the limit of ", limits::tokens,
+                               " tokens or ", limits::source_bytes >> 20,
+                               " MiB; split it, or look for a macro that grows without bound"));
   }
+  diagnostics.read_silencing_comments();
 }
 
 ClangSession::~ClangSession() = default;
@@ -344,7 +409,7 @@ bool is_kept_keyword(std::string_view word) {
                           "void",    "sizeof", "struct",   "union",  "enum", "typedef"});
 }
 
-void lex_raw(SourceFile &file, int number) {
+void lex_raw(SourceFile &file, int number, size_t most) {
   clang::LangOptions language;
   language.LineComment = language.CPlusPlus = language.CPlusPlus11 = language.DollarIdents = true;
   const char *text = file.text.data();
@@ -355,7 +420,8 @@ void lex_raw(SourceFile &file, int number) {
   bool in_directive = false;
   bool at_line_start = true;
   clang::Token token;
-  for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof); lexer.LexFromRawLexer(token)) {
+  for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof) && most-- != 0;
+       lexer.LexFromRawLexer(token)) {
     at_line_start = at_line_start || token.isAtStartOfLine();
     if (at_line_start)
       in_directive = token.is(clang::tok::hash);
@@ -372,10 +438,8 @@ void lex_raw(SourceFile &file, int number) {
       continue;
     }
     // A token that follows a spliced line at once includes the splice.
-    for (size_t at = 0; token.needsCleaning() &&
-                        (at = plain.text.find('\\')) != std::string::npos &&
-                        plain.kind != Token::literal;)
-      plain.text.erase(at, plain.text.find('\n', at) + 1 - at);
+    if (token.needsCleaning() && plain.kind != Token::literal)
+      plain.text = without_splices(plain.text);
     file.raw_tokens.push_back(std::move(plain));
     at_line_start = false;
   }

@@ -35,7 +35,8 @@ private:
 /// Whether a word is a keyword in a kernel's body. Types are not: they are names from outside.
 bool is_kept_keyword(std::string_view word);
 
-/// Fills in a file's raw tokens and comments. A null byte must follow its text.
-void lex_raw(SourceFile &file, int number);
+/// Fills in a file's raw tokens and comments, but no more than `most` of them. A null byte must
+/// follow its text.
+void lex_raw(SourceFile &file, int number, size_t most = std::string::npos);
 
 } // namespace rebrook::translator

@@ -1,6 +1,9 @@
 #include "front/host_names.h"
 
+#include "basic/limits.h"
 #include "front/literals.h"
+
+#include <llvm/ADT/ScopeExit.h>
 
 namespace rebrook::translator {
 namespace {
@@ -96,7 +99,10 @@ Type HostNames::resolve(const std::string &name) {
       throw Unusable{concat("'", name, "' is not defined, or contains itself")};
     return known->second;
   }
+  const auto leave = llvm::make_scope_exit([&] { --open_types_; });
   try {
+    if (++open_types_ > limits::nesting)
+      throw Unusable{concat("types nest beyond the limit of ", limits::nesting, " levels")};
     return types_[name] = read_type_item(*item);
   } catch (const Unusable &) {
     types_.erase(name);
@@ -176,6 +182,9 @@ Type HostNames::with_lengths(const Type &element, size_t name) {
 }
 
 long long HostNames::evaluate_operand(Tokens tokens, size_t &at) {
+  const auto leave = llvm::make_scope_exit([&] { --open_operands_; });
+  if (++open_operands_ > limits::expression_operators)
+    throw Unusable{};
   const Token &token = tokens[at++];
   if (token.is("(")) {
     const long long value = evaluate_binary(tokens, at, 1);
@@ -226,8 +235,12 @@ std::optional<long long> HostNames::integer_value(const HostItem &item) {
     value = evaluate(initial);
   } else if (item.kind == HostItem::enumerator) {
     // Enumerators are consecutive items.
-    const auto before = item.name == item.first + 1 ? -1 : integer_value(*(&item - 1));
-    value = before ? std::optional(*before + 1) : std::nullopt;
+    const HostItem *anchor = &item;
+    while (anchor->name != anchor->first + 1 && !tokens_[anchor->name + 1].is("=") &&
+           (anchor == &item || !integers_.contains(anchor->name)))
+      --anchor;
+    const auto start = anchor == &item ? 0 : integer_value(*anchor);
+    value = start ? std::optional(*start + (&item - anchor)) : std::nullopt;
   } else if (item.kind == HostItem::variable && has_value &&
              tokens_.slice(0, item.name).find(item.first, {"const"}) < item.name) {
     if (const Type type = read_specifiers(item.first).first;

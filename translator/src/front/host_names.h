@@ -60,6 +60,8 @@ private:
   const Outline &outline_;
   Diagnostics &diagnostics_;
   std::map<std::string, Type> types_;
+  size_t open_types_ = 0;
+  size_t open_operands_ = 0;
   std::map<size_t, Record> records_;
   std::map<size_t, std::optional<long long>> integers_;
 };

@@ -1,5 +1,7 @@
 #include "front/import.h"
 
+#include "basic/limits.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
@@ -11,9 +13,6 @@ namespace {
 
 using llvm::dyn_cast;
 using llvm::isa;
-
-/// Compilers that read our output recurse on it too.
-constexpr int max_depth = 2000;
 
 Location from_clang(clang::SourceLocation location) { return {location.getRawEncoding()}; }
 
@@ -39,8 +38,8 @@ public:
 private:
   /// Counts nesting while it lives.
   struct Level {
-    int &depth;
-    explicit Level(int &counter) : depth(++counter) {}
+    size_t &depth;
+    explicit Level(size_t &counter) : depth(++counter) {}
     ~Level() { --depth; }
   };
 
@@ -56,11 +55,11 @@ private:
   }
 
   bool is_too_deep() {
-    if (depth_ > max_depth)
+    if (depth_ > limits::tree_depth)
       diagnostics_.report(Problem::limit, function_.location, "kernel '", function_.name,
-                          "' nests more than ", max_depth,
-                          " levels deep; split its longest expression into statements");
-    return depth_ > max_depth;
+                          "' nests beyond the limit of ", limits::tree_depth,
+                          " levels; split its longest expression into statements");
+    return depth_ > limits::tree_depth;
   }
 
   template <class Operands>
@@ -296,7 +295,7 @@ private:
   const Desugared &desugared_;
   Diagnostics &diagnostics_;
   llvm::DenseMap<const clang::Decl *, Variable *> variables_;
-  int depth_ = 0;
+  size_t depth_ = 0;
 };
 
 } // namespace

@@ -45,7 +45,15 @@ public:
       host_start = kernel->end;
       at = host_start - 1;
     }
+    unfinished_ = {};
     find_host_items(host_start, all_.size());
+    // A macro of a header that was not read needs no semicolon.
+    const bool may_be_macro =
+        std::ranges::none_of(unfinished_[0].text, [](char c) { return c >= 'a' && c <= 'z'; });
+    if (!may_be_macro && !diagnostics_.has_errors())
+      diagnostics_.report(
+          Problem::syntax, unfinished_[0].location,
+          "the file ends before this does; close it, or restore the file if it was cut off");
     return std::move(outline_);
   }
 
@@ -89,8 +97,10 @@ private:
         last = tokens.closing(stop);
       else if (!opens_scope)
         last = tokens.find(first, {";"});
-      if (last == end)
+      if (last == end) {
+        unfinished_ = tokens.slice(first);
         return !tokens[stop].is("{");
+      }
 
       if (is_function && open > first)
         add({HostItem::function, first, open - 1, last + 1, tokens[stop].is("{")});
@@ -127,6 +137,8 @@ private:
   Tokens all_;
   Diagnostics &diagnostics_;
   Outline outline_;
+  /// The last host item that had no end.
+  Tokens unfinished_;
 };
 
 } // namespace

@@ -1,10 +1,12 @@
 #include "host/host_code.h"
 
 #include "emit/entry_points.h"
+#include "emit/format.h"
 #include "front/clang_session.h"
-#include "host/file_text.h"
+#include "host/skipped.h"
 
 #include <cctype>
+#include <filesystem>
 
 namespace rebrook::translator {
 namespace {
@@ -24,23 +26,18 @@ std::string surviving_directives(const SourceFile &file, std::span<const Tokens>
   return text;
 }
 
-/// The macros that the conditions around an offset test, each as an option.
-std::string options_to_check(std::span<const Tokens> directives, size_t offset) {
-  std::vector<std::string> open;
-  for (const Tokens &line : directives) {
-    if (line[0].range.begin > offset)
-      break;
-    const std::string &word = line[1].text;
-    if (word.starts_with("if"))
-      open.emplace_back();
-    else if (word == "endif" && !open.empty())
-      open.pop_back();
-    if ((word.starts_with("if") || word == "elif") && !open.empty())
-      for (const Token &token : line.slice(2))
-        if (token.is_identifier() && !token.is("defined"))
-          open.back() += " -D " + token.text;
-  }
-  return join(open, "");
+/// A header that is written into the main file no longer finds its neighbours by their names.
+void redirect_to_neighbour(const SourceFile &file, const Inclusion &inclusion,
+                           const std::filesystem::path &main_file, Edits &edits) {
+  const auto folder = std::filesystem::path(file.path).parent_path();
+  const auto header = (folder / inclusion.name).lexically_normal();
+  if (inclusion.is_angled || header != std::filesystem::path(inclusion.path).lexically_normal())
+    return;
+  const std::string name = absolute(header).lexically_normal().lexically_relative(
+      absolute(main_file).lexically_normal().parent_path());
+  if (name != inclusion.name)
+    edits.replace(inclusion.directive.begin, inclusion.directive.end,
+                  concat("#include \"", name, "\""));
 }
 
 } // namespace
@@ -89,7 +86,7 @@ std::optional<std::string> HostCode::rewrite_file(int number) {
   const FileText text(file);
   Edits edits;
   replace_kernels(number, text.directives, edits);
-  mark_skipped_kernels(file, text.directives, text.code, edits);
+  mark_skipped_kernels(file, text, edits);
 
   const std::vector<Token> host = edits.untouched(text.code);
   std::vector<Tokens> passages = text.passages();
@@ -117,6 +114,9 @@ std::optional<std::string> HostCode::rewrite_file(int number) {
 
   is_inlined_[number] = true;
   inlined_paths_.insert(file.path);
+  for (const Inclusion &inclusion : file.inclusions)
+    if (number != 0)
+      redirect_to_neighbour(file, inclusion, unit_.source.files[0].path, edits);
   for (const Tokens &line : text.directives)
     if (line[1].is("pragma") && line[2].is("once") && number != 0)
       edits.replace(line[0], line.back(), "");
@@ -174,7 +174,8 @@ std::string HostCode::replacement(size_t first_token, size_t end_token,
   };
   for (const Function *kernel : kernels) {
     add_host(kernel->first_token);
-    text += entry_points(*kernel, unit_.names);
+    const std::string functions = entry_points(*kernel, unit_.names);
+    text += unit_.with_lines ? functions : format(functions);
     first_token = kernel->end_token;
   }
   add_host(end_token);
@@ -196,34 +197,28 @@ std::string HostCode::rewrite(Tokens tokens) const {
   return edits.apply(spelled);
 }
 
-void HostCode::mark_skipped_kernels(const SourceFile &file, std::span<const Tokens> directives,
-                                    Tokens code, Edits &edits) const {
-  for (const Range &arm : file.skipped) {
-    const auto index_of = [&](size_t offset) {
-      return std::ranges::lower_bound(code, offset, {},
-                                      [](const Token &t) { return t.range.begin; }) -
-             code.begin();
-    };
-    const Tokens tokens = code.slice(index_of(arm.begin), index_of(arm.end));
-    for (size_t at = 0; at < tokens.size(); ++at) {
-      const auto kernel = match_kernel(tokens, at);
-      if (!kernel)
-        continue;
-      at = std::min(kernel->end, tokens.size()) - 1;
-      const Range range = {arm.file, tokens[kernel->first].range.begin, tokens[at].range.end};
-      const std::string message = concat("kernel '", tokens[kernel->name].text,
-                                         "' was skipped in translation; give brcc the compiler's",
-                                         options_to_check(directives, range.begin));
+void HostCode::mark_skipped_kernels(const SourceFile &file, const FileText &text,
+                                    Edits &edits) const {
+  for (const auto &[name, range, arm, macros] : find_skipped_kernels(file, text)) {
+    const std::string message =
+        concat("kernel '", name, "' was skipped in translation; ",
+               unit_.with_lines ? "give brcc the compiler's" : "translate it with",
+               macros.empty() ? " options" : " -D " + join(macros, " -D "));
+    const std::string error = concat("\n#error ", string_literal(message), "\n");
+    // CUDA is kept and edited, so there the kernel stays as it was written.
+    if (!unit_.with_lines) {
       edits.replace(range.begin, range.end,
-                    concat("\n#error ", string_literal(message), "\n",
-                           surviving_directives(file, directives, range)));
-      // Lines in a skipped arm count too, and `#line` is not obeyed there.
-      const auto end = std::ranges::lower_bound(directives, arm.end, {},
-                                                [](const Tokens &d) { return d[0].range.begin; });
-      const size_t after = std::prev(end)->back().range.end;
-      if (unit_.with_lines)
-        edits.insert(after, "\n" + resume_at(file, after));
+                    error + Edits().apply(file.text.substr(range.begin, range.end - range.begin)));
+      continue;
     }
+    edits.replace(range.begin, range.end,
+                  error + surviving_directives(file, text.directives, range));
+    // Lines in a skipped arm count too, and `#line` is not obeyed there.
+    const auto end = std::ranges::lower_bound(text.directives, arm.end, {},
+                                              [](const Tokens &d) { return d[0].range.begin; });
+    const size_t after =
+        end == text.directives.begin() ? arm.end : std::prev(end)->back().range.end;
+    edits.insert(after, "\n" + resume_at(file, after));
   }
 }
 

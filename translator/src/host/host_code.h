@@ -2,6 +2,7 @@
 
 #include "emit/bodies.h"
 #include "front/host_names.h"
+#include "host/file_text.h"
 #include "host/old_c.h"
 #include "host/streams.h"
 
@@ -26,8 +27,7 @@ private:
   void replace_kernels(int number, std::span<const Tokens> directives, Edits &edits) const;
   std::string replacement(size_t first_token, size_t end_token,
                           std::span<const Function *const> kernels) const;
-  void mark_skipped_kernels(const SourceFile &file, std::span<const Tokens> directives, Tokens code,
-                            Edits &edits) const;
+  void mark_skipped_kernels(const SourceFile &file, const FileText &text, Edits &edits) const;
   void describe_structs(int number, Edits &edits);
   std::string resume_at(const SourceFile &file, size_t offset) const;
 

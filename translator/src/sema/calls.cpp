@@ -1,3 +1,4 @@
+#include "basic/limits.h"
 #include "sema/checker.h"
 
 namespace rebrook::translator {
@@ -207,6 +208,11 @@ void Checker::kernel_call(ExprPtr &expr, Function &callee) {
   if (!callee.is_definition)
     return fail(expr, Problem::undeclared_name, "kernel '", callee.name,
                 "' is only declared here; define it in this file, or include the file that does");
+  if (whole_.open_count() > limits::nesting)
+    return fail(expr, Problem::limit,
+                "calls of kernels that are defined later nest beyond the "
+                "limit of ",
+                limits::nesting, " levels; define each above its callers");
   if (!whole_.check(callee))
     return fail(expr, Problem::recursion, "kernel '", callee.name,
                 "' calls itself, directly or through others; write a loop");

@@ -12,6 +12,8 @@ public:
 
   /// Checks a definition unless that has been done. Returns false if it is being done now.
   bool check(Function &function);
+  /// How many kernels are being checked, each for a call in the one before.
+  size_t open_count() const { return open_.size(); }
   bool is_being_checked(const Function &function) const { return open_.contains(&function); }
   /// The definition if there is one, or else a prototype, or null.
   Function *find_kernel(const std::string &name) const;

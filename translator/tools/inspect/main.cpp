@@ -1,5 +1,6 @@
 // rebrook-inspect: verify, record and compare for programs that are already built.
 #include "inspect/commands.h"
+#include "support/manual.h"
 
 #include <iostream>
 
@@ -12,18 +13,22 @@ int run(std::vector<std::string> words) {
   VerifyOptions options;
   fs::path trace;
   bool wants_help = false;
+  bool wants_manual = false;
   std::vector<Flag> flags = verify_flags(options);
   flags.push_back({'o', nullptr, "TRACE", "The trace to write",
                    [&](const std::string &path) { trace = path; }});
   flags.push_back(
       {'h', "help", nullptr, "Show this", [&](const std::string &) { wants_help = true; }});
+  flags.push_back(
+      {0, "manual", nullptr, nullptr, [&](const std::string &) { wants_manual = true; }});
   words = parse_flags(flags, words);
-  if (wants_help) {
-    std::cout << "These commands of rebrook, for a machine that has no Clang:\n"
-                 "  rebrook-inspect verify -- PROGRAM ARGS\n"
-                 "  rebrook-inspect record -o TRACE -- PROGRAM ARGS\n"
-                 "  rebrook-inspect compare TRACE TRACE\n\n"
-              << describe_flags(flags);
+  const Usage usage = {"rebrook-inspect",
+                       "verify -- PROGRAM ARGS | record -o TRACE -- PROGRAM ARGS | compare A B",
+                       "These commands of rebrook, for a machine that has no Clang", flags};
+  if (wants_help || wants_manual) {
+    std::cout << (wants_help ? help_text(usage)
+                             : manual_page("rebrook-inspect",
+                                           "find where Brook programs' results differ", {usage}));
     return 0;
   }
   if (words.size() == 3 && words[0] == "compare")

@@ -1,4 +1,6 @@
 // docs/verifying.md has the format of a trace.
+#include "inspect/trace.h"
+
 #include "inspect/commands.h"
 #include "inspect/lines.h"
 
@@ -19,13 +21,18 @@ struct Call {
   Fields digests;
 };
 
+bool is_digest(const std::string &field) {
+  return field.starts_with('<') || field.starts_with('>');
+}
+
 struct Trace {
   std::string path;
   std::vector<Call> calls;
   bool is_whole = false;
 
-  explicit Trace(const fs::path &file) : path(file) {
-    const std::string text = read_file(file);
+  explicit Trace(const TraceText &file) : path(file.path) {
+    llvm::StringRef text = file.text;
+    text.consume_front("\xEF\xBB\xBF");
     const std::vector<Fields> lines = split_log(text);
     if (!text.starts_with(magic) || lines.empty())
       throw Failure(concat("'", path, "' is not a trace; make one with 'rebrook record'"));
@@ -36,7 +43,8 @@ struct Trace {
     for (const Fields &line : std::span(lines).subspan(1)) {
       if (line[0] == "device" && line.size() == 2)
         device = line[1];
-      else if (line[0] == "call" && line.size() >= 4)
+      else if (line[0] == "call" && line.size() >= 4 &&
+               std::ranges::all_of(std::span(line).subspan(4), is_digest))
         calls.push_back({line[2], line[3], device, {line.begin() + 4, line.end()}});
       else if (line[0] == "end" && line.size() == 2)
         is_whole = !line[1].starts_with('-');
@@ -75,7 +83,7 @@ int record(const std::vector<std::string> &command, const fs::path &trace) {
   return status < 0 ? 1 : status;
 }
 
-int compare(const fs::path &first, const fs::path &second) {
+bool compare_texts(const TraceText &first, const TraceText &second, std::ostream &out) {
   const Trace a(first);
   const Trace b(second);
   const auto [here, there] =
@@ -84,23 +92,26 @@ int compare(const fs::path &first, const fs::path &second) {
       });
   const auto equal = here - a.calls.begin();
   if (here != a.calls.end() && there != b.calls.end()) {
-    std::cout << concat(here->place.empty() ? "rebrook" : here->place, ": error: call ", equal + 1,
-                        ", '", here->name, "', is the first to differ: ", explain(*here, *there),
-                        "\n  ", a.path, ": on ", here->device, "\n  ", b.path, ": on ",
-                        there->device, "\n");
-    return 1;
+    out << concat(here->place.empty() ? "rebrook" : here->place, ": error: call ", equal + 1, ", '",
+                  here->name, "', is the first to differ: ", explain(*here, *there), "\n  ", a.path,
+                  ": on ", here->device, "\n  ", b.path, ": on ", there->device, "\n");
+    return false;
   }
-  std::cout << concat("The first ", equal, " calls have the same bits.\n");
+  out << concat("The first ", equal, " calls have the same bits.\n");
   for (const Trace *trace : {&a, &b}) {
     if (!trace->is_whole)
-      std::cout << trace->path << " was cut short.\n";
+      out << trace->path << " was cut short.\n";
     if (std::ssize(trace->calls) > equal)
-      std::cout << concat(trace->path, " goes on with '", trace->calls[equal].name, "'.\n");
+      out << concat(trace->path, " goes on with '", trace->calls[equal].name, "'.\n");
   }
   if (a.calls.size() != b.calls.size())
-    return 1;
-  std::cout << "There are no others.\n";
-  return 0;
+    return false;
+  out << "There are no others.\n";
+  return true;
+}
+
+int compare(const fs::path &first, const fs::path &second) {
+  return compare_texts({first, read_file(first)}, {second, read_file(second)}, std::cout) ? 0 : 1;
 }
 
 } // namespace rebrook::tools

@@ -1,6 +1,7 @@
 #include "support/command_line.h"
 
 #include "device/compile.h"
+#include "survey/survey.h"
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
@@ -20,6 +21,17 @@ std::vector<int> parse_architectures(llvm::StringRef list) {
       throw UsageError(concat("--gpu-arch takes a list such as 80,90, not '", list.str(), "'"));
   }
   return architectures;
+}
+
+std::string parse_silenced(llvm::StringRef word) {
+  const auto has_it = [&](const auto &table) {
+    return std::ranges::any_of(table, [&](const auto &entry) { return entry.name == word.str(); });
+  };
+  if (!word.consume_front("no-") ||
+      !(has_it(translator::all_problems()) || has_it(translator::all_differences())))
+    throw UsageError(
+        concat("-Wno- takes the name that a message has in brackets, not '", word.str(), "'"));
+  return word.str();
 }
 
 } // namespace
@@ -53,6 +65,8 @@ std::vector<Flag> translation_flags(Options &options) {
        [&](Word) { options.legacy_multiply = true; }},
       {0, "gpu-arch", "LIST", "Machine code for these cards, such as 80,90",
        [&](Word w) { options.architectures = parse_architectures(w); }},
+      {'W', nullptr, "no-NAME", "Do not show the messages of this name",
+       [&](Word w) { options.silenced.insert(parse_silenced(w)); }},
   };
 }
 
@@ -65,6 +79,8 @@ void apply_environment(Options &options) {
     throw UsageError(concat("in REBROOK_FLAGS: ", error.what()));
   }
 }
+
+const char *version_number() { return REBROOK_VERSION; }
 
 std::string version_text() {
   return concat("Rebrook " REBROOK_VERSION " (",

@@ -11,6 +11,9 @@ std::vector<Flag> translation_flags(translator::Options &options);
 /// Applies `REBROOK_FLAGS`.
 void apply_environment(translator::Options &options);
 
+/// Such as "1.2.0".
+const char *version_number();
+
 /// The version, and what the build can do.
 std::string version_text();
 

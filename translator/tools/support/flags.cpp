@@ -47,16 +47,21 @@ std::vector<std::string> parse_flags(std::span<const Flag> flags, std::vector<st
   return others;
 }
 
+std::string heading_of(const Flag &flag) {
+  const bool has_both = flag.letter != 0 && flag.name != nullptr;
+  return concat(flag.letter != 0 ? concat("-", flag.letter) : "", has_both ? ", " : "",
+                flag.name != nullptr ? concat("--", flag.name) : "",
+                flag.argument != nullptr ? concat(" ", flag.argument) : "");
+}
+
 std::string describe_flags(std::span<const Flag> flags) {
   constexpr size_t column = 33;
   std::string text;
   for (const Flag &flag : flags) {
     if (flag.help == nullptr)
       continue;
-    std::string line =
-        flag.name != nullptr ? concat("  --", flag.name) : concat("  -", flag.letter);
-    line += flag.argument != nullptr ? concat(" ", flag.argument) : "";
-    line.resize(std::max(column, line.size() + 1), ' ');
+    std::string line = "  " + heading_of(flag);
+    line.resize(std::max(column, line.size() + 2), ' ');
     text += concat(line, flag.help, "\n");
   }
   return text;

@@ -17,6 +17,8 @@ struct Flag {
 /// Applies the flags among `words`, and returns the other words. Throws `UsageError`.
 std::vector<std::string> parse_flags(std::span<const Flag> flags, std::vector<std::string> words);
 
+/// Such as "-n, --name ARGUMENT".
+std::string heading_of(const Flag &flag);
 std::string describe_flags(std::span<const Flag> flags);
 
 /// Removes `--` and the words after it, and returns those.

@@ -1,5 +1,6 @@
 #include "support/system.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -78,6 +79,15 @@ std::string suffix_of(const fs::path &path) {
   return llvm::StringRef(path.extension().string()).lower();
 }
 
+std::string percent_encoded(const fs::path &path) {
+  std::string text;
+  for (const char c : path.native())
+    text += llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c)
+                ? concat(c)
+                : "%" + llvm::toHex(llvm::StringRef(&c, 1));
+  return text;
+}
+
 std::vector<std::string> split_words(std::string_view text) {
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
@@ -89,6 +99,11 @@ std::vector<std::string> split_words(std::string_view text) {
 std::vector<std::string> words_of_variable(const char *name) {
   const char *value = std::getenv(name);
   return split_words(value != nullptr ? value : "");
+}
+
+std::vector<std::string> host_compiler() {
+  const std::vector<std::string> named = words_of_variable("CXX");
+  return named.empty() ? std::vector<std::string>{"c++"} : named;
 }
 
 TemporaryFolder::TemporaryFolder(const fs::path &parent) {

@@ -38,10 +38,15 @@ fs::path install_prefix();
 
 /// A suffix in lower case, with its dot.
 std::string suffix_of(const fs::path &path);
+/// A path as it may stand in a URI.
+std::string percent_encoded(const fs::path &path);
 /// Splits text as a shell would, but expands nothing.
 std::vector<std::string> split_words(std::string_view text);
 /// The words of an environment variable.
 std::vector<std::string> words_of_variable(const char *name);
+
+/// The command in `CXX`, or else `c++`.
+std::vector<std::string> host_compiler();
 
 class TemporaryFolder {
 public:

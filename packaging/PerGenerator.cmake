@@ -1,0 +1,6 @@
+# The prefix is also $BROOKDIR and $BROOKROOT, with an sdk/ and libraries such as libcpu.a, which
+# have no place in /usr. So the Debian package keeps it whole, and links the rest into /usr.
+if(CPACK_GENERATOR STREQUAL DEB)
+  set(CPACK_PACKAGING_INSTALL_PREFIX /usr/lib/rebrook)
+  set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/LinkIntoUsr.cmake")
+endif()

@@ -1,0 +1,11 @@
+# scripts/fuzz runs these under libFuzzer. Any other build replays the inputs that once failed.
+foreach(name brook trace)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE rebrook_system rebrook_translator)
+  if(REBROOK_FUZZERS)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.cpp)
+    add_test(NAME fuzz.${name} COMMAND fuzz_${name} "${CMAKE_CURRENT_SOURCE_DIR}/cases/${name}")
+  endif()
+endforeach()

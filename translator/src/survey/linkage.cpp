@@ -1,0 +1,200 @@
+#include "survey/linkage.h"
+
+#include "basic/text.h"
+#include "ir/type.h"
+
+#include <unordered_set>
+
+namespace rebrook::translator {
+namespace {
+
+bool has(Tokens tokens, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(tokens, [&](const Token &t) { return is_one_of(t.text, words); });
+}
+
+bool is_attribute(const Token &word) {
+  return is_one_of(word.text, {"__attribute__", "__declspec", "alignas", "throw", "noexcept"});
+}
+
+/// The parameters' types, without their names.
+std::string types_of(Tokens parameters) {
+  std::string types;
+  for (size_t at = parameters.spelling() == "void" ? 1 : 0; at < parameters.size(); ++at) {
+    const bool is_name = parameters[at].is_identifier() && at != 0 && !parameters[at - 1].is(",") &&
+                         !Type::builtin(parameters[at].text) &&
+                         is_one_of(parameters[at + 1].text, {"", ",", "[", "="});
+    if (!is_name)
+      types += parameters[at].text + " ";
+  }
+  return types;
+}
+
+class LinkageReader {
+public:
+  explicit LinkageReader(const Source &source) : source_(source) {}
+
+  Linkage run() {
+    for (const SourceFile &file : source_.files)
+      for (const Inclusion &each : file.inclusions)
+        result_.includes.push_back({each.name, each.is_angled, file.path, each.path,
+                                    source_.place(file.at(each.directive.begin))});
+    scope(source_.tokens, {});
+    for (Linkage::Declaration &declaration : result_.declarations)
+      declaration.is_used = mentioned_.contains(declaration.name);
+    return std::move(result_);
+  }
+
+private:
+  struct Context {
+    std::string prefix;
+    bool is_extern_c = false;
+    bool is_private = false;
+  };
+
+  void scope(Tokens tokens, const Context &context) {
+    for (size_t at = 0; at < tokens.size();)
+      at += item(tokens.slice(at), context);
+  }
+
+  /// Reads the item that the tokens start with, and returns its length.
+  size_t item(Tokens tokens, Context context) {
+    size_t stop = tokens.find(0, {";", "{", "="});
+    if (tokens[stop - 1].is("operator") && tokens[stop].is("="))
+      stop = tokens.find(stop + 1, {";", "{"});
+    const Tokens head = tokens.slice(0, stop);
+    const bool has_braces = tokens[stop].is("{");
+    const bool names_linkage = head[0].is("extern") && head[1].kind == Token::literal;
+    context.is_extern_c = names_linkage ? head[1].is("\"C\"") : context.is_extern_c;
+    if (has_braces && (has(head, {"namespace"}) || (names_linkage && stop == 2))) {
+      context.is_private = context.is_private || head.back().is("namespace");
+      context.prefix += names_linkage ? "" : head.back().text + "::";
+      const size_t close = tokens.closing(stop);
+      scope(tokens.slice(stop + 1, close), context);
+      return close + 1;
+    }
+
+    const size_t open = tokens[stop].is("=") ? stop : parameter_list(head);
+    if (open == stop) {
+      const size_t end = tokens.find(0, {";"});
+      other(tokens.slice(0, end), stop, context);
+      return end + 1;
+    }
+    // Before C89, parameters were declared between the list and the body.
+    const Token &next = head[head.closing(open) + 1];
+    const bool is_old_style =
+        !has_braces && next.is_identifier() && !is_attribute(next) && !next.is("const");
+    const size_t body = is_old_style ? tokens.find(stop, {"{"}) : stop;
+    const size_t end = has_braces || is_old_style ? tokens.closing(body) : stop;
+    function(head, open, has_braces || is_old_style, context);
+    mention(tokens.slice(open, end));
+    return end + 1;
+  }
+
+  /// Where a function's parameters open, or else the head's size.
+  static size_t parameter_list(Tokens head) {
+    size_t list = head.size();
+    for (size_t at = 0; (at = head.find(at, {"(", ":"})) < head.size() && head[at].is("(");
+         at = head.closing(at) + 1)
+      if (at != 0 && !is_attribute(head[at - 1]) && !head[at + 1].is("*") &&
+          (!head[at - 1].is(")") || head[at - 3].is("operator")))
+        list = at;
+    // `Timer clock(60);` is a variable.
+    const Token::Kind first = head[list + 1].kind;
+    return first == Token::number || first == Token::literal || has(head, {"typedef"}) ? head.size()
+                                                                                       : list;
+  }
+
+  void function(Tokens head, size_t open, bool is_definition, const Context &context) {
+    size_t name = std::min(head.find(0, {"operator"}), open - 1);
+    name -= head[name - 1].is("~") ? 1 : 0;
+    const Tokens specifiers = head.slice(0, name);
+    const std::string spelled = head.slice(name, open).spelling();
+    const std::string owner = head[name - 1].is("::") ? head[name - 2].text : "";
+    const bool is_helper_kernel = has(specifiers, {"kernel"}) && !has(specifiers, {"void"});
+    mention(specifiers);
+    if (context.is_private || is_helper_kernel ||
+        has(specifiers, {"static", "inline", "__inline", "template", "constexpr"}))
+      return;
+    if (!is_definition)
+      return declare(head[name], false, context);
+    const Tokens parameters = head.slice(open + 1, head.closing(open));
+    const bool is_overloadable = !context.is_extern_c && spelled != "main";
+    result_.definitions.push_back(
+        {owner.empty() ? head[name].text : owner,
+         concat(context.prefix, owner.empty() ? "" : owner + "::", spelled,
+                is_overloadable ? concat("(", types_of(parameters), ")") : ""),
+         context.is_extern_c});
+  }
+
+  /// A type or variables, up to the semicolon.
+  void other(Tokens tokens, size_t stop, const Context &context) {
+    const Tokens head = tokens.slice(0, stop);
+    const bool defines_type =
+        tokens[stop].is("{") && has(head, {"class", "struct", "union", "enum"});
+    if (defines_type) {
+      const size_t name = head.find(0, {":"}) - 1;
+      const size_t close = tokens.closing(stop);
+      declare(tokens[name], true, context);
+      for (const Token &token : tokens.slice(name + 1, close))
+        if (!token.is(tokens[name].text))
+          mention({std::span(&token, 1)});
+      if (!has(head, {"typedef", "static"}))
+        variables(tokens.slice(close), context);
+    } else if (has(head, {"typedef", "using", "template"})) {
+      mention(tokens);
+    } else if (tokens.size() > 2 || !has(head, {"class", "struct"})) {
+      variables(tokens, context);
+    }
+  }
+
+  /// The declarators that follow at least one token of their type.
+  void variables(Tokens tokens, const Context &context) {
+    const Tokens specifiers = tokens.slice(0, tokens.find(0, {"=", "[", "("}));
+    const bool is_extern = has(specifiers, {"extern"});
+    const bool is_private = context.is_private || has(specifiers, {"static"}) ||
+                            (specifiers[0].is("const") && !has(specifiers, {"*", "::"}));
+    for (size_t at = 1, from = 0; at < tokens.size(); from = at = tokens.find(at, {","}) + 1) {
+      const size_t end = tokens.find(at, {",", "=", "[", "("});
+      // A stream's shape follows its name.
+      const size_t name =
+          (tokens[end - 1].is(">") ? tokens.slice(0, end).find(at, {"<"}) : end) - 1;
+      mention(tokens.slice(from, name));
+      mention(tokens.slice(name + 1, tokens.find(at, {","})));
+      if (name < at || !tokens[name].is_identifier() || is_private)
+        continue;
+      const std::string owner = tokens[name - 1].is("::") ? tokens[name - 2].text : "";
+      if (is_extern && !tokens[end].is("="))
+        declare(tokens[name], false, context);
+      else
+        result_.definitions.push_back({owner.empty() ? tokens[name].text : owner,
+                                       concat(context.prefix, owner, " ", tokens[name].text),
+                                       true});
+    }
+  }
+
+  void declare(const Token &name, bool is_class, const Context &context) {
+    if (name.is_identifier() && name.range.file >= 0)
+      result_.declarations.push_back(
+          {name.text, source_.files[name.range.file].path, is_class, context.is_extern_c});
+  }
+
+  void mention(Tokens tokens) {
+    for (const Token &token : tokens)
+      if (token.is_identifier())
+        mentioned_.insert(token.text);
+  }
+
+  const Source &source_;
+  std::unordered_set<std::string_view> mentioned_;
+  Linkage result_;
+};
+
+} // namespace
+
+bool Linkage::defines_main() const {
+  return std::ranges::find(definitions, "main", &Definition::signature) != definitions.end();
+}
+
+Linkage read_linkage(const Source &source) { return LinkageReader(source).run(); }
+
+} // namespace rebrook::translator

@@ -1,0 +1,45 @@
+// What a Brook, C or C++ source takes from other files and gives to them. It is read from tokens,
+// without the system's headers, so it is an estimate.
+#pragma once
+
+#include "basic/source.h"
+
+namespace rebrook::translator {
+
+struct Linkage {
+  struct Include {
+    /// As written, without its quotes or brackets.
+    std::string name;
+    bool is_angled = false;
+    /// The file that has the directive, and the one that it found, if any.
+    std::string includer;
+    std::string path;
+    Place place;
+  };
+  struct Definition {
+    /// What a user mentions. For a member, that is its class.
+    std::string name;
+    /// Equal for two definitions that cannot be linked together.
+    std::string signature;
+    /// Whether C can link with it, as with any variable.
+    bool is_extern_c = false;
+  };
+  struct Declaration {
+    std::string name;
+    /// The file that it stands in.
+    std::string file;
+    bool is_class = false;
+    bool is_extern_c = false;
+    bool is_used = false;
+  };
+
+  std::vector<Include> includes;
+  std::vector<Definition> definitions;
+  std::vector<Declaration> declarations;
+
+  bool defines_main() const;
+};
+
+Linkage read_linkage(const Source &source);
+
+} // namespace rebrook::translator

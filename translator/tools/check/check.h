@@ -1,0 +1,14 @@
+#pragma once
+
+#include "basic/options.h"
+#include "support/system.h"
+
+namespace rebrook::tools {
+
+enum class ReportFormat { text, json, sarif };
+
+/// Surveys files, and the Brook files below folders. Returns the exit status.
+int check(const std::vector<fs::path> &paths, const translator::Options &options,
+          const fs::path &compile_commands, ReportFormat format);
+
+} // namespace rebrook::tools

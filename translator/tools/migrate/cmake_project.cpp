@@ -1,0 +1,286 @@
+#include "migrate/cmake_project.h"
+
+#include "migrate/packages.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace rebrook::tools {
+namespace {
+
+using translator::is_one_of;
+using translator::join;
+using Words = std::vector<std::string>;
+
+bool is_plain(char c) { return llvm::isAlnum(c) || llvm::StringRef("_.+-").contains(c); }
+
+std::string as_target_name(std::string name) {
+  std::ranges::replace_if(name, std::not_fn(is_plain), '_');
+  return name.empty() || !llvm::isAlnum(name[0]) ? "a" + name : name;
+}
+
+/// Text that CMake takes as it is, within quotes.
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '<' && i != 0 && text[i - 1] == '$')
+      result += "<1:<>";
+    else if (c == '\n' || c == '\r')
+      result += c == '\n' ? "\\n" : "\\r";
+    else
+      result += concat(llvm::StringRef("\\\"$;").contains(c) ? "\\" : "", c);
+  }
+  return result;
+}
+
+std::string argument(const std::string &text) {
+  const bool is_bare = !text.empty() && std::ranges::all_of(text, [](char c) {
+    return is_plain(c) || c == '/' || c == '=';
+  });
+  return is_bare ? text : concat('"', escaped(text), '"');
+}
+
+/// On one line if it fits, and otherwise with an item on each.
+std::string call(const std::string &start, const Words &items) {
+  constexpr size_t width = 96;
+  if (items.empty())
+    return {};
+  const std::string line = concat(start, " ", join(items, " "), ")\n");
+  return line.size() <= width ? line : concat(start, "\n  ", join(items, "\n  "), ")\n");
+}
+
+void add_new(Words &words, const std::string &word) {
+  if (std::ranges::count(words, word) == 0)
+    words.push_back(word);
+}
+
+/// What a source is compiled with, as CMake's arguments.
+struct Settings {
+  Words defines;
+  Words folders;
+  Words flags;
+};
+
+class CMakeWriter {
+public:
+  CMakeWriter(const Project &project, const Migration &migration, const fs::path &report)
+      : project_(project), migration_(migration), report_(report) {}
+
+  std::string run() {
+    std::string targets;
+    for (const Target &target : project_.targets)
+      targets += "\n" + write(target);
+    std::string finds;
+    for (const std::string &package : packages_)
+      finds += concat("find_package(", package, ")\n");
+    std::string properties;
+    for (const auto &[path, text] : source_properties_)
+      properties += text;
+    return concat(preamble(), finds.empty() ? "" : "\n", finds, targets,
+                  properties.empty() ? "" : "\n", properties);
+  }
+
+private:
+  std::string preamble() const {
+    Words architectures;
+    for (const int architecture : migration_.options.architectures)
+      architectures.push_back(concat(architecture));
+    const bool has_c = std::ranges::any_of(project_.sources, [](const auto &entry) {
+      return entry.second.compiled_as == Language::c;
+    });
+    return concat("cmake_minimum_required(VERSION 3.25)\n",
+                  architectures.empty()
+                      ? ""
+                      : concat("set(CMAKE_CUDA_ARCHITECTURES ", argument_list(architectures),
+                               " CACHE STRING \"The cards to build for\")\n"),
+                  "project(", as_target_name(project_.tree.root().filename()), " LANGUAGES ",
+                  has_c ? "C " : "", "CXX CUDA)\n\n",
+                  "# Streams and launches. BRT_RUNTIME=cpu runs a program without a GPU.\n"
+                  "set(REBROOK_TRANSLATOR OFF)\n"
+                  "option(REBROOK_OPENGL \"Share streams with OpenGL\" ",
+                  uses_graphics() ? "ON" : "OFF",
+                  ")\n"
+                  "add_subdirectory(",
+                  project_.support.string(), " EXCLUDE_FROM_ALL)\n\n",
+                  "# Brook's float4 and its kin give way to CUDA's, in every source alike.\n"
+                  "add_compile_definitions(BROOK_CUDA_NAMES)\n"
+                  "if(NOT CMAKE_BUILD_TYPE)\n  add_compile_options(-O2)\nendif()\n");
+  }
+
+  bool uses_graphics() const {
+    return packages_.contains("OpenGL") ||
+           std::ranges::any_of(project_.sources, [](const auto &entry) {
+             return std::ranges::any_of(entry.second.headers, [](const Header &header) {
+               return header.kind == Header::runtime &&
+                      is_one_of(header.path.stem().string(), {"gl", "viewer"});
+             });
+           });
+  }
+
+  static std::string argument_list(const Words &words) {
+    return concat('"', join(words, ";"), '"');
+  }
+
+  /// For a place where CMake does not resolve a relative path.
+  std::string full_path(const fs::path &path, const std::string &before = "") const {
+    const fs::path relative = project_.relative(path);
+    return concat('"', before, relative.is_absolute() ? "" : "${PROJECT_SOURCE_DIR}/",
+                  escaped(relative.string()), '"');
+  }
+
+  void gather(const Source &source, Settings &settings) const {
+    // Of two values of one macro, the last counts.
+    for (const std::string &define : source.options.defines) {
+      const std::string name = define.substr(0, define.find('='));
+      std::erase_if(settings.defines,
+                    [&](llvm::StringRef d) { return d.ltrim('"').split('=').first == name; });
+      settings.defines.push_back(argument(define));
+    }
+    for (const std::string &folder : source.options.include_folders)
+      if (fs::is_directory(folder) &&
+          (!is_within(folder, project_.tree.root()) || has_files(folder)))
+        add_new(settings.folders, argument(project_.relative(folder)));
+    for (const std::string &flag : source.command ? source.command->flags : Words()) {
+      llvm::StringRef file = flag;
+      if (source.compiled_as != Language::cuda &&
+          source.compiled_as == (source.command->is_cpp ? Language::cpp : source.language))
+        add_new(settings.flags, file.consume_front("-include") && file.starts_with("/")
+                                    ? full_path(file.str(), "-include")
+                                    : argument(flag));
+    }
+  }
+
+  bool has_files(const fs::path &folder) const {
+    const auto first = std::ranges::lower_bound(project_.tree.files(), folder);
+    return first != project_.tree.files().end() && is_within(*first, folder);
+  }
+
+  Settings settings_of(const Source &source) const {
+    Settings settings;
+    for (const Source *part : source.parts)
+      gather(*part, settings);
+    gather(source, settings);
+    return settings;
+  }
+
+  void note_properties(const Source &source, const Settings &own, const Words &shared_defines) {
+    Words properties;
+    const std::string suffix = source.output.extension();
+    if (source.compiled_as != language_of(source.output) || suffix != suffix_of(source.output))
+      properties.push_back(source.compiled_as == Language::cuda ? "LANGUAGE CUDA"
+                           : source.compiled_as == Language::c  ? "LANGUAGE C"
+                                                                : "LANGUAGE CXX");
+    const std::string file = argument(source.output);
+    std::string text =
+        call(concat("set_source_files_properties(", file, " PROPERTIES"), properties);
+    if (own.defines != shared_defines)
+      text +=
+          call(concat("set_property(SOURCE ", file, " PROPERTY COMPILE_DEFINITIONS"), own.defines);
+    text += call(concat("set_property(SOURCE ", file, " PROPERTY COMPILE_OPTIONS"), own.flags);
+    if (std::string &known = source_properties_[source.output]; text.size() > known.size())
+      known = text;
+  }
+
+  /// Adds the imported targets that a source's includes ask for.
+  void find_packages(const Source &source, Words &libraries) {
+    for (size_t i = 0; i < source.headers.size(); ++i)
+      for (const Package &package : packages)
+        if (package.header == source.linkage.includes[i].name &&
+            !is_within(source.headers[i].path, project_.tree.root())) {
+          packages_.emplace(package.name);
+          add_new(libraries, std::string(package.target));
+        }
+  }
+
+  std::string write(const Target &target) {
+    const std::string obstacle = project_.obstacle_to(target);
+    Words files;
+    Words folders;
+    Words imported;
+    Words defines = settings_of(*target.sources[0]).defines;
+    for (const Source *source : target.sources)
+      if (settings_of(*source).defines != defines)
+        defines.clear();
+    for (const Source *source : target.sources) {
+      if (language_of(source->output) == Language::brook)
+        continue;
+      const Settings settings = settings_of(*source);
+      files.push_back(argument(source->output));
+      for (const std::string &folder : settings.folders)
+        add_new(folders, folder);
+      note_properties(*source, settings, defines);
+      find_packages(*source, imported);
+    }
+    const std::string &name = target.name;
+    std::string text;
+    if (!obstacle.empty() && !target.is_optional)
+      text = concat("message(WARNING \"", name, " is not built, since ", escaped(obstacle),
+                    "; see ", report_.string(), "\")\n");
+    else if (target.is_optional)
+      text = "# The old build does not seem to have used this.\n";
+    if (files.empty())
+      return text;
+
+    Words libraries = {"Rebrook::brook_static"};
+    std::ranges::copy(imported, std::back_inserter(libraries));
+    for (const std::string &flag : migration_.link_flags)
+      libraries.push_back(flag.starts_with("-L") ? full_path(normal(flag.substr(2)), "-L")
+                                                 : argument(flag));
+    text += concat(
+        call(concat(target.is_program ? "add_executable(" : "add_library(", name,
+                    target.is_program ? "" : " STATIC",
+                    target.is_optional || !obstacle.empty() ? " EXCLUDE_FROM_ALL" : ""),
+             files),
+        call(concat("target_compile_definitions(", name, " PRIVATE"), defines),
+        call(concat("target_include_directories(", name, " PRIVATE"), folders),
+        call(concat("target_link_libraries(", name, target.is_program ? " PRIVATE" : " PUBLIC"),
+             libraries));
+    if (imported.empty())
+      return text;
+    std::string guarded = concat("if(TARGET ", join(imported, " AND TARGET "), ")\n");
+    for (const llvm::StringRef line : llvm::split(llvm::StringRef(text).rtrim(), '\n'))
+      guarded += concat("  ", line.str(), "\n");
+    return concat(guarded, "else()\n  message(WARNING \"", name, " is not built, since it needs ",
+                  join(imported), "\")\nendif()\n");
+  }
+
+  const Project &project_;
+  const Migration &migration_;
+  const fs::path &report_;
+  std::set<std::string> packages_;
+  std::map<fs::path, std::string> source_properties_;
+};
+
+bool is_reserved(const std::string &name) {
+  return is_one_of(name, {"all", "clean", "CMakeFiles", "depend", "edit_cache", "help", "install",
+                          "Makefile", "preinstall", "rebuild_cache"}) ||
+         is_one_of(name, {"brook", "brook_gl", "brook_static", "brook_viewer", "rebrook",
+                          "rebrook_compat", "rebrook_kernels", "rebrook_runtime"});
+}
+
+} // namespace
+
+void name_targets(Project &project) {
+  std::map<std::string, int> uses;
+  for (Target &target : project.targets)
+    ++uses[target.name = as_target_name(target.name)];
+  std::set<std::string> taken;
+  for (Target &target : project.targets) {
+    const fs::path folder = fs::path(project.relative(target.sources[0]->path)).parent_path();
+    std::string wanted = target.name;
+    if (uses[wanted] > 1 && !folder.empty())
+      wanted = as_target_name(
+          (wanted.starts_with(folder.filename().string()) ? folder.parent_path() : folder) /
+          wanted);
+    target.name = wanted = is_reserved(wanted) ? "the_" + wanted : wanted;
+    for (int number = 2; !taken.insert(target.name).second; ++number)
+      target.name = concat(wanted, "_", number);
+  }
+}
+
+std::string cmake_lists(const Project &project, const Migration &migration,
+                        const fs::path &report) {
+  return CMakeWriter(project, migration, report).run();
+}
+
+} // namespace rebrook::tools

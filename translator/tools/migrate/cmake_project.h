@@ -1,0 +1,14 @@
+#pragma once
+
+#include "migrate/migrate.h"
+#include "migrate/project.h"
+
+namespace rebrook::tools {
+
+/// Gives each target a name that CMake accepts, and that no other has.
+void name_targets(Project &project);
+
+/// The new tree's CMakeLists.txt. `report` is the output that explains what is not built.
+std::string cmake_lists(const Project &project, const Migration &migration, const fs::path &report);
+
+} // namespace rebrook::tools

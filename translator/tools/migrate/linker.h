@@ -1,0 +1,29 @@
+#pragma once
+
+#include "migrate/project.h"
+
+namespace rebrook::tools {
+
+/// Finds the sources that a program needs, as a linker would find them in a library.
+class Linker {
+public:
+  struct Result {
+    std::vector<Source *> sources;
+    /// Whether they define all that they declare and use.
+    bool is_complete = true;
+  };
+
+  explicit Linker(Project &project);
+
+  /// `named` are those that the old build lists with `main`. They are preferred, and are all
+  /// taken unless they cannot be. Also settles whether its C files are compiled as C++.
+  Result link(Source &main, const std::vector<Source *> &named);
+
+private:
+  class Program;
+
+  Project &project_;
+  std::multimap<std::string, Source *> providers_;
+};
+
+} // namespace rebrook::tools

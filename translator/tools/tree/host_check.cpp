@@ -1,0 +1,125 @@
+#include "tree/host_check.h"
+
+#include "support/brook_file.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace rebrook::tools {
+namespace {
+
+using translator::Diagnostic;
+using Words = std::vector<std::string>;
+
+constexpr const char *common_header = "brook/detail/generated.h";
+
+Outcome run_compiler(const Words &arguments) {
+  constexpr int patience_in_seconds = 120;
+  Words command = host_compiler();
+  for (const Words &more :
+       {arguments,
+        words_of_variable("CXXFLAGS"),
+        {"-w", "-fdiagnostics-color=never", "-I", install_prefix() / "include"}})
+    command.insert(command.end(), more.begin(), more.end());
+  return run_process(command, {"LC_ALL=C"}, patience_in_seconds);
+}
+
+/// Makes what the unit expects of brcc, where its includes will find that from `folder`. Returns
+/// false if it cannot.
+bool write_generated(const CodeBase &code, const Unit &unit, const fs::path &folder,
+                     const fs::path &bounds) {
+  for (size_t i = 0; i < unit.headers.size(); ++i) {
+    if (unit.headers[i].kind != Header::generated)
+      continue;
+    const fs::path file = normal(folder / unit.linkage.includes[i].name);
+    const fs::path &origin = unit.headers[i].path;
+    if (fs::exists(file))
+      continue;
+    const auto translation =
+        translator::translate(host_request(code.read_unit(origin, read_source(origin))));
+    if (!translation.succeeded || !is_within(file, bounds))
+      return false;
+    fs::create_directories(file.parent_path());
+    write_file(file, suffix_of(file) == ".h" ? translation.header : translation.source);
+  }
+  return true;
+}
+
+std::vector<Diagnostic> read_errors(const Outcome &outcome, const Unit &unit,
+                                    const fs::path &scratch) {
+  constexpr size_t max_shown = 5;
+  const llvm::Regex pattern("^(.+):([0-9]+):([0-9]+): (fatal )?error: (.*)$");
+  std::vector<Diagnostic> errors;
+  for (const llvm::StringRef line : llvm::split(outcome.err, '\n')) {
+    llvm::SmallVector<llvm::StringRef> parts;
+    if (errors.size() == max_shown || !pattern.match(line, &parts))
+      continue;
+    translator::Place place = {unit.path};
+    if (fs::exists(parts[1].str()) && !is_within(parts[1].str(), scratch) &&
+        !parts[2].getAsInteger(10, place.line) && !parts[3].getAsInteger(10, place.column))
+      place.file = normal(parts[1].str());
+    errors.push_back(
+        {translator::Problem::host_code, place, "the host compiler says: " + parts[5].str()});
+  }
+  if (errors.empty() && outcome.status != 0)
+    errors.push_back(
+        {translator::Problem::host_code,
+         {unit.path},
+         "the host compiler failed: " + llvm::StringRef(outcome.err).split('\n').first.str()});
+  return errors;
+}
+
+} // namespace
+
+translator::Request host_request(const Unit &unit) {
+  using translator::Product;
+  return {unit.path, unit.text,
+          unit.language == Language::prototypes ? Product::prototypes : Product::host, unit.options,
+          unit.path.stem()};
+}
+
+HostCheck::HostCheck(size_t count, const translator::Options &options)
+    : is_wanted_(!options.silenced.contains("host-code")) {
+  constexpr size_t worth_precompiling = 8;
+  if (!is_wanted_ || count < worth_precompiling)
+    return;
+  const fs::path precompiled = folder_.path() / concat(common_header, ".gch");
+  fs::create_directories(precompiled.parent_path());
+  run_compiler(
+      {"-x", "c++-header", install_prefix() / "include" / common_header, "-o", precompiled});
+  // A second #include of it looks for the text beside that.
+  fs::create_symlink(install_prefix() / "include" / common_header, folder_.path() / common_header);
+}
+
+std::vector<Diagnostic> HostCheck::run(const CodeBase &code, const Unit &unit,
+                                       const std::string &text, Language language) const {
+  if (!is_wanted_ || std::ranges::any_of(unit.headers, &Header::is_unreachable))
+    return {};
+  // The depth leaves room for names such as "../built/foo.h".
+  const TemporaryFolder scratch(folder_.path());
+  const fs::path folder = scratch.path() / "1/2/3";
+  fs::create_directories(folder);
+  if (!write_generated(code, unit, folder, scratch.path()))
+    return {};
+  const fs::path file = folder / "the source";
+  llvm::StringRef body = text;
+  body.consume_front("\xEF\xBB\xBF");
+  write_file(file, is_brook(unit.language)
+                       ? text
+                       : concat("#line 1 ", translator::string_literal(unit.path.native()), "\n",
+                                body.str()));
+
+  Words arguments = {"-fsyntax-only", "-I",      folder_.path(),          "-iquote",
+                     folder,          "-iquote", unit.path.parent_path(), "-idirafter",
+                     folder};
+  for (const std::string &define : unit.options.defines)
+    arguments.push_back("-D" + define);
+  for (const std::string &include : unit.options.include_folders)
+    arguments.push_back("-I" + include);
+  if (unit.command != nullptr && !is_brook(unit.language))
+    std::ranges::copy(unit.command->flags, std::back_inserter(arguments));
+  arguments.insert(arguments.end(), {"-x", language == Language::c ? "c" : "c++", file});
+  return read_errors(run_compiler(arguments), unit, folder_.path());
+}
+
+} // namespace rebrook::tools

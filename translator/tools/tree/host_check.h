@@ -1,0 +1,26 @@
+#pragma once
+
+#include "tree/unit.h"
+
+namespace rebrook::tools {
+
+/// Asks for a Brook file's host code alone, or for a `.brh` file's header.
+translator::Request host_request(const Unit &unit);
+
+/// The translator only lexes host code, so the host compiler is asked whether that will compile.
+class HostCheck {
+public:
+  /// `count` is about how many files will be checked.
+  HostCheck(size_t count, const translator::Options &options);
+
+  /// Returns the compiler's first errors, as warnings. `text` is the unit's C or C++. Says nothing
+  /// where a header is missing, since that explains enough.
+  std::vector<translator::Diagnostic> run(const CodeBase &code, const Unit &unit,
+                                          const std::string &text, Language language) const;
+
+private:
+  TemporaryFolder folder_;
+  bool is_wanted_;
+};
+
+} // namespace rebrook::tools
