@@ -26,6 +26,8 @@ Finding describe(const char *topic, Context &context) {
                      {{"renderer", context.renderer()},
                       {"opengl", context.version()},
                       {"max_texture_size", int64_t(context.max_extent())}}};
+  if (leaves_interop_to_windows(context))
+    return finding;
   for (Device *device : cuda_cards().devices) {
     const NativeQueue card = *device->native();
     if (context.interop_obstacle({card.ordinal, card.context, card.stream}).empty()) {

@@ -43,8 +43,9 @@ if(NOT GLUT_FOUND OR NOT PNG_FOUND OR NOT X11_FOUND)
   return()
 endif()
 add_graphics_library(brook_viewer
+  viewer/display.cpp
   viewer/library.cpp
   viewer/painter.cpp
   viewer/png_file.cpp
   viewer/window.cpp)
-target_link_libraries(brook_viewer PRIVATE GLUT::GLUT PNG::PNG X11::X11)
+target_link_libraries(brook_viewer PRIVATE GLUT::GLUT PNG::PNG Threads::Threads X11::X11)

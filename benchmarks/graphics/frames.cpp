@@ -26,7 +26,8 @@ void compare_frames() {
   Floats host(count);
   const GLuint plain = make_texture(GL_TEXTURE_2D, width, height, 4, nullptr);
   const double plain_time = milliseconds([&] {
-    const CudaView frame(frames[turn ^= 1], CudaView::read_only);
+    turn ^= 1;
+    const CudaView frame(frames[turn], CudaView::read_only);
     if (cudaMemcpy(host.data(), frame.data(), frame.bytes(), cudaMemcpyDeviceToHost) != cudaSuccess)
       throw std::runtime_error("cudaMemcpy failed");
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_FLOAT, host.data());
@@ -37,7 +38,8 @@ void compare_frames() {
                                    std::pair{gl::Path::pinned, "4K float4 frame, pinned"}}) {
     gl::Texture texture(path);
     const double time = milliseconds([&] {
-      if (!texture.load(frames[turn ^= 1]))
+      turn ^= 1;
+      if (!texture.load(frames[turn]))
         throw std::runtime_error("a frame was not copied");
     });
     require_contents(GL_TEXTURE_2D, texture.name(), 4, values[turn]);

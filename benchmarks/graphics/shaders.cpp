@@ -41,7 +41,7 @@ void use_program(const char *fragment_source) {
 /// Runs one piece of work on square streams of `T` both ways, and checks that the bits agree.
 template <class T, class Kernel>
 void compare(const char *name, int side, int input_count, const char *shader, Kernel kernel) {
-  constexpr int channels = sizeof(T) / sizeof(float);
+  constexpr int channels = std::is_same_v<T, float4> ? 4 : 1;
   Floats values(size_t(side) * side * channels);
   const brook::stream output = brook::stream::create<T>(side, side);
   const GLuint target = make_texture(rectangle, side, side, channels, nullptr);

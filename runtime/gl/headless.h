@@ -16,6 +16,7 @@ public:
   /// The context is current.
   Headless(EGLDisplay display, EGLContext context) : display_(display), context_(context) {}
 
+  bool is_headless() const override { return true; }
   bool run(const std::function<void()> &work) override;
   bool bind() override;
   void unbind() override;

@@ -4,6 +4,7 @@
 #include "core/immortal.h"
 #include "cuda/driver.h"
 
+#include <EGL/egl.h>
 #include <algorithm>
 #include <cudaGL.h>
 #include <dlfcn.h>
@@ -78,11 +79,14 @@ std::string interop_obstacle(const graphics::Card &card) {
   const cuda::ContextScope scope(static_cast<CUcontext>(card.context));
   std::array<CUdevice, 16> devices = {};
   unsigned count = 0;
+  const bool is_egl = eglGetCurrentContext() != EGL_NO_CONTEXT;
+  static const bool first_was_egl = is_egl;
   const auto *renderer = reinterpret_cast<const char *>(glGetString(GL_RENDERER));
   if (immortal<GlFunctions>().get_devices(&count, devices.data(), devices.size(),
                                           CU_GL_DEVICE_LIST_ALL) != CUDA_SUCCESS ||
       count == 0)
-    return concat("OpenGL runs on '", renderer, "', which CUDA cannot reach");
+    return concat("OpenGL runs on '", renderer, "', which CUDA cannot reach",
+                  is_egl != first_was_egl ? " once the process has mixed GLX and EGL" : "");
   if (std::count(devices.begin(), devices.begin() + count, card.ordinal) == 0)
     return concat("OpenGL runs on card ", devices[0], ", and kernels on card ", card.ordinal);
   return {};

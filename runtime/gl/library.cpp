@@ -2,6 +2,8 @@
 #include "core/immortal.h"
 #include "gl/headless.h"
 
+#include <deque>
+
 namespace rebrook::runtime::gl {
 namespace {
 
@@ -11,24 +13,24 @@ public:
     if (!has_current_context())
       return nullptr;
     const std::lock_guard lock(mutex_);
-    // The newest first, since the others have often been destroyed.
-    for (auto group = groups_.rbegin(); group != groups_.rend(); ++group)
-      if ((*group)->is_current())
-        return group->get();
-    return groups_.emplace_back(std::make_unique<ShareGroup>()).get();
+    for (const auto &group : groups_)
+      if (group->is_current())
+        return group.get();
+    return groups_.emplace_front(std::make_unique<ShareGroup>()).get();
   }
 
   graphics::HeadlessContext &create_headless(std::optional<int> card) override {
     const std::lock_guard lock(mutex_);
     std::unique_ptr<Headless> created = Headless::create(card);
     graphics::HeadlessContext &context = *created;
-    groups_.push_back(std::move(created));
+    groups_.push_front(std::move(created));
     return context;
   }
 
 private:
   std::mutex mutex_;
-  std::vector<std::unique_ptr<ShareGroup>> groups_;
+  /// The newest first, since the others have often been destroyed.
+  std::deque<std::unique_ptr<ShareGroup>> groups_;
 };
 
 } // namespace

@@ -18,7 +18,8 @@ struct Piece {
 /// kernels' device fills or drains another. It lasts as long as its context.
 class PinnedRing {
 public:
-  static constexpr u64 slot_bytes = 16 << 20;
+  /// Large enough for the device's own staging to overlap its steps.
+  static constexpr u64 slot_bytes = 32 << 20;
   /// Moves a piece between the object and the start of the bound pixel buffer.
   using Copy = std::function<void(const Piece &)>;
 

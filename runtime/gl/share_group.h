@@ -31,6 +31,7 @@ public:
   bool is_current() const;
   bool run(const std::function<void()> &work) override;
 
+  bool is_headless() const override { return false; }
   const std::string &renderer() const override { return renderer_; }
   const std::string &version() const override { return version_; }
   u32 max_extent() const override { return max_extent_; }

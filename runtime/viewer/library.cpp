@@ -1,6 +1,7 @@
 // The entry of libbrook_viewer. GLEW's functions have been loaded by libbrook_gl, which made the
 // textures.
 #include "core/immortal.h"
+#include "viewer/display.h"
 #include "viewer/painter.h"
 #include "viewer/png_file.h"
 #include "viewer/window.h"
@@ -14,6 +15,8 @@ public:
                                                 std::function<void()> on_close) override {
     return viewer::open_window(title, std::move(on_close));
   }
+
+  void run_off_screen(const std::function<void()> &work) override { viewer::run_off_screen(work); }
 
   void save_png(const graphics::Picture &picture, u32 width, u32 height,
                 const char *path) override {

@@ -1,6 +1,7 @@
 #include "viewer/window.h"
 
 #include "core/error.h"
+#include "viewer/display.h"
 #include "viewer/painter.h"
 
 #include <EGL/egl.h>
@@ -12,27 +13,6 @@
 
 namespace rebrook::runtime::viewer {
 namespace {
-
-/// freeglut ends the process for each of these faults, so they are looked for first.
-void require_display() {
-  const char *name = std::getenv("DISPLAY");
-  constexpr const char *remedy = "; run under X or Xvfb, or save a PNG instead";
-  if (name == nullptr || *name == '\0')
-    fail("cannot open a window, because DISPLAY is not set", remedy);
-  // It stays open, since an X server with no clients left resets, and turns the next one away.
-  static Display *display = nullptr;
-  if (display == nullptr)
-    display = XOpenDisplay(name);
-  if (display == nullptr)
-    fail("cannot open a window, because the display '", name, "' does not answer", remedy);
-  int wanted[] = {GLX_RGBA, GLX_DOUBLEBUFFER, None};
-  XVisualInfo *visual = glXQueryExtension(display, nullptr, nullptr) != 0
-                            ? glXChooseVisual(display, DefaultScreen(display), wanted)
-                            : nullptr;
-  if (visual == nullptr)
-    fail("cannot open a window, because the display '", name, "' has no OpenGL", remedy);
-  XFree(visual);
-}
 
 class GlutWindow;
 /// freeglut's callbacks take no argument of ours, and it cannot serve two threads.
@@ -54,7 +34,7 @@ public:
     id_ = glutCreateWindow(title != nullptr ? title : "");
     glutHideWindow();
     open_one = this;
-    glutDisplayFunc([] {});
+    glutDisplayFunc([] { open_one.load()->is_damaged_ = true; });
     glutCloseFunc([] { open_one.load()->note_closed(); });
     glutKeyboardFunc([](unsigned char key, int, int) { open_one.load()->press(key); });
   }
@@ -87,6 +67,7 @@ public:
     }
     painter_->paint(picture, 0, glutGet(GLUT_WINDOW_WIDTH), glutGet(GLUT_WINDOW_HEIGHT), false);
     glutSwapBuffers();
+    is_damaged_ = false;
   }
 
   bool poll() override {
@@ -97,6 +78,7 @@ public:
   }
 
   bool is_paused() const override { return is_paused_; }
+  bool is_damaged() const override { return is_damaged_; }
 
 private:
   void press(unsigned char key) {
@@ -118,6 +100,7 @@ private:
   int previous_action_ = 0;
   bool is_shown_ = false;
   bool is_paused_ = false;
+  bool is_damaged_ = false;
   bool wants_to_close_ = false;
 };
 

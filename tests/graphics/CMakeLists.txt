@@ -8,6 +8,8 @@ target_include_directories(graphics_support INTERFACE "${PROJECT_SOURCE_DIR}/run
 function(add_suite name)
   add_executable(${name}_tests ${ARGN})
   target_link_libraries(${name}_tests PRIVATE graphics_support)
+  # Assertions take long to optimize.
+  target_compile_options(${name}_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
   set_target_properties(${name}_tests PROPERTIES BUILD_RPATH "${REBROOK_PREFIX}/lib")
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()

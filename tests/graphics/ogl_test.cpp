@@ -204,6 +204,16 @@ TEST_P(Ogl, TheHeadlessContextIsOnlyCurrentWhileBound) {
   EXPECT_EQ(eglGetCurrentContext(), EGL_NO_CONTEXT);
 }
 
+TEST_P(Ogl, NoTextureIsMadeElsewhereIfTheApplicationNamedItsContext) {
+  brook::initialize("ogl", eglGetCurrentContext());
+  context->release();
+  const brook::stream stream = stream_of(counting(3), 3);
+  brook::bind();
+  EXPECT_EQ(texture_of(stream), 0U);
+  context->make_current();
+  EXPECT_EQ(texels(rectangle, texture_of(stream)), counting(3));
+}
+
 TEST_P(Ogl, ThreadsShareTheHeadlessContext) {
   std::vector<std::jthread> threads;
   for (const float term : counting(4))

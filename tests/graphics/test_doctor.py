@@ -31,7 +31,9 @@ class Doctor(DisplayTest):
         self.assertEqual([round(value, 2) for value in clamped], [0, 0, 0.25, 1, 1])
 
     def test_what_is_missing_is_no_failure(self) -> None:
-        found = self.examine(CXX='no"such', CUDA_VISIBLE_DEVICES="", **self.without_gl_libraries())
+        found = self.examine(
+            CXX=r"no\"such", CUDA_VISIBLE_DEVICES="", **self.without_gl_libraries()
+        )
         for name in ("compiler", "opengl", "display", "back-end cuda", "back-end ogl"):
             self.assertEqual(found[name]["status"], "missing", found[name])
         self.assertIn('no"such', found["compiler"]["summary"])

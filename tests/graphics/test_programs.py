@@ -48,9 +48,14 @@ class WithAWindow(DisplayTest):
         self.start(EXAMPLE, "--png", "a.png", "2", DISPLAY="")
         header = (self.folder / "a.png").read_bytes()[:24]
         self.assertEqual(struct.unpack(">4s12xII", header), (b"\x89PNG", 1024, 400))
-        failed = self.start(EXAMPLE, "--png", "b.png", "2", status=1, **NO_EGL_DRIVER)
+        failed = self.start(EXAMPLE, "--png", "b.png", "2", status=1, DISPLAY="", **NO_EGL_DRIVER)
         self.assertIn("no EGL driver offers a context", failed.stderr)
         self.assertEqual([path.name for path in self.folder.glob("*.png*")], ["a.png"])
+
+    def test_a_picture_is_drawn_on_the_display_where_egl_will_not(self) -> None:
+        self.start(EXAMPLE, "--png", "a.png", "2", DISPLAY="")
+        self.start(EXAMPLE, "--png", "b.png", "2", DISPLAY=self.start_display(), **NO_EGL_DRIVER)
+        self.assertEqual((self.folder / "a.png").read_bytes(), (self.folder / "b.png").read_bytes())
 
 
 class WithoutOpenGl(DisplayTest):

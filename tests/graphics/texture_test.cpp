@@ -250,7 +250,7 @@ TEST_P(Texture, ServesContextsThatShareIt) {
 
 TEST_P(Texture, AVertexBufferHoldsWholeElements) {
   // More than one slot of the pinned ring.
-  constexpr size_t count = 1500001;
+  constexpr size_t count = 3000001;
   Bytes sent = random_bytes(count * 12, 3);
   const brook::stream stream = stream_of<float3>(sent, count);
   gl::VertexBuffer buffer;

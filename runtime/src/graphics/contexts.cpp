@@ -35,6 +35,11 @@ HeadlessContext &headless_context(Device &device, Purpose purpose) {
   return *attempt.context;
 }
 
+bool has_display() {
+  const char *name = std::getenv("DISPLAY");
+  return name != nullptr && *name != '\0';
+}
+
 Context &require_current_context() {
   Context *context = gl_library().current_context();
   if (context == nullptr)

@@ -11,6 +11,9 @@ enum class Purpose { streams, pictures };
 /// Our own context for a device, on the same card if possible. Throws if there can be none.
 HeadlessContext &headless_context(Device &device, Purpose purpose);
 
+/// Whether `DISPLAY` names one.
+bool has_display();
+
 /// Throws if the calling thread has none.
 Context &require_current_context();
 

@@ -75,6 +75,7 @@ public:
   /// object's copies, may only be used within it.
   virtual bool run(const std::function<void()> &work) = 0;
 
+  virtual bool is_headless() const = 0;
   virtual const std::string &renderer() const = 0;
   virtual const std::string &version() const = 0;
   virtual u32 max_extent() const = 0;

@@ -14,11 +14,10 @@
 namespace rebrook::runtime::graphics {
 namespace {
 
-/// Both are for the whole process, since the thread that draws is often not the one that chose
-/// `ogl`.
+/// For the whole process, since the thread that draws is often not the one that chose `ogl`.
 std::atomic<bool> has_started = false;
-std::atomic<bool> application_has_context = false;
 
+thread_local bool application_has_context = false;
 thread_local HeadlessContext *bound_context = nullptr;
 
 /// The textures of one buffer.
@@ -136,8 +135,7 @@ template <class Work> bool through_texture(const Stream &stream, Work work) {
 
 void start_ogl(Device &device, const void *application_context) {
   has_started = true;
-  if (application_context != nullptr)
-    application_has_context = true;
+  application_has_context = application_context != nullptr;
   attempt(device,
           [&](Context &context) { return context.run([&] { choose_path(context, device); }); });
 }

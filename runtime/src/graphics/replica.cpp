@@ -66,9 +66,9 @@ bool Replica::load(const Stream &stream, Path path) {
 void Replica::store(const Stream &stream, Path path) {
   if (stream.bytes() == 0)
     return;
-  const Stream packed = stream.is_whole() ? stream : stream.clone(stream.device());
+  const Stream packed = stream.packed();
   transfer(Direction::from_gl, stream.device(), path, packed.view(plane_.size == type_.size).data);
-  if (!stream.is_whole())
+  if (&packed.buffer() != &stream.buffer())
     stream.assign(packed);
   contents_ = Contents::of(stream);
 }

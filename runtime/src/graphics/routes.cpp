@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/immortal.h"
+#include "graphics/contexts.h"
 
 #include <algorithm>
 #include <iomanip>
@@ -98,13 +99,17 @@ const std::string &path_obstacle(Context &context, Device &device, Path path) {
   return *obstacle;
 }
 
+bool leaves_interop_to_windows(const Context &context) {
+  return context.is_headless() && has_display();
+}
+
 Path choose_path(Context &context, Device &device, std::optional<Path> forced) {
   // The host's side of every transfer takes this one.
   if (const std::string &obstacle = path_obstacle(context, device, Path::pinned); !obstacle.empty())
     fail(obstacle);
   if (!forced)
     forced = path_from_variable();
-  if (forced == Path::pinned)
+  if (forced == Path::pinned || (!forced && leaves_interop_to_windows(context)))
     return Path::pinned;
 
   const std::string &obstacle = path_obstacle(context, device, Path::interop);

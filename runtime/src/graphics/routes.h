@@ -18,6 +18,10 @@ const std::string &path_obstacle(Context &context, Device &device, Path path);
 /// Throws if that cannot be used.
 Path choose_path(Context &context, Device &device, std::optional<Path> forced = std::nullopt);
 
+/// In one process CUDA serves either GLX or EGL, whichever asks first. So where there is a display,
+/// a headless context does not ask.
+bool leaves_interop_to_windows(const Context &context);
+
 const char *name_of(Path path);
 
 } // namespace rebrook::runtime::graphics

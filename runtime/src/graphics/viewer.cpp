@@ -66,23 +66,35 @@ void animate(const std::function<std::optional<Stream>()> &next_frame, const Vie
     if (!frame)
       return;
     check_view(*frame, view);
-    const bool is_new = !texture || !texture->holds(*frame);
+    if (texture && texture->holds(*frame) && !window->is_damaged()) {
+      std::this_thread::sleep_for(idle_period);
+      continue;
+    }
     Picture picture = {};
     run_in(context, [&] { picture = load_picture(context, texture, *frame, view); });
     window->show(picture, view.width, view.height);
-    if (!is_new)
-      std::this_thread::sleep_for(idle_period);
   }
 }
 
 void save_png(const Stream &stream, const View &view, const char *path) {
   check_view(stream, view);
   ViewerLibrary &viewer = viewer_library();
-  Context &context = headless_context(stream.device(), Purpose::pictures);
-  run_in(context, [&] {
-    std::optional<Replica> texture;
-    viewer.save_png(load_picture(context, texture, stream, view), view.width, view.height, path);
-  });
+  bool has_begun = false;
+  const auto draw_in = [&](Context &context) {
+    run_in(context, [&] {
+      has_begun = true;
+      std::optional<Replica> texture;
+      viewer.save_png(load_picture(context, texture, stream, view), view.width, view.height, path);
+    });
+  };
+  try {
+    draw_in(headless_context(stream.device(), Purpose::pictures));
+  } catch (const Error &) {
+    if (has_begun || !has_display())
+      throw;
+    // NVIDIA's EGL serves no process in which one of its GLX contexts is current.
+    viewer.run_off_screen([&] { draw_in(require_current_context()); });
+  }
 }
 
 } // namespace rebrook::runtime::graphics

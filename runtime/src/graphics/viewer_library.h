@@ -35,6 +35,8 @@ public:
   /// Handles the user's input, and returns false once they have closed it.
   virtual bool poll() = 0;
   virtual bool is_paused() const = 0;
+  /// Whether it has been uncovered or resized since the last `show`.
+  virtual bool is_damaged() const = 0;
 };
 
 class ViewerLibrary {
@@ -42,6 +44,8 @@ public:
   /// It stays hidden until its first picture. `on_close` is called while its context still exists.
   virtual std::unique_ptr<Window> open_window(const char *title,
                                               std::function<void()> on_close) = 0;
+  /// Calls `work` with a context of ours on the display current. Throws if there is no display.
+  virtual void run_off_screen(const std::function<void()> &work) = 0;
   /// Draws in the current context, which must be one of ours.
   virtual void save_png(const Picture &picture, u32 width, u32 height, const char *path) = 0;
 
