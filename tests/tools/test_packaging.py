@@ -21,6 +21,7 @@ rebrook_add_sources(app fill.br other/fill.br)
 MAIN = """\
 #include "brookgenfiles/fill.h"
 #include <brook/stream.h>
+#include <brook/brt.hpp>
 void add(brook::stream);
 int main() { unsigned n = 1; brook::Stream<float> s(1, &n); fill(s); add(s); streamPrint(s); }
 """

@@ -135,7 +135,7 @@ Type HostNames::read_record(const HostItem &item, size_t open) {
     Record record;
     record.name = tokens_[has_typedef ? close + 1 : open - 1].text;
     for (size_t at = open + 1; at < close; ++at) {
-      const auto [type, first] = read_specifiers(at);
+      const auto [type, first] = read_specifiers(at, true);
       at = tokens_.find(first, {";"});
       for (const Tokens declarator : tokens_.slice(first, at).split_at_commas()) {
         if (!declarator[0].is_identifier() || (declarator.size() > 1 && !declarator[1].is("[")))
@@ -154,12 +154,16 @@ Type HostNames::read_record(const HostItem &item, size_t open) {
   return {.kind = Type::record, .fields = &records_[open]};
 }
 
-std::pair<Type, size_t> HostNames::read_specifiers(size_t at) {
-  while (is_qualifier(tokens_[at]))
-    ++at;
+std::pair<Type, size_t> HostNames::read_specifiers(size_t at, bool is_member) {
+  // An attribute can move a member, which kernels would not know.
+  const auto skip_qualifiers = [&] {
+    while (is_qualifier(tokens_[at = is_member ? at : skip_attributes(tokens_, at)]))
+      ++at;
+  };
+  skip_qualifiers();
   const TypeName name = read_type_name(tokens_, at);
-  for (at += name.length; is_qualifier(tokens_[at]);)
-    ++at;
+  at += name.length;
+  skip_qualifiers();
   return {name.name == "void" ? Type{Type::none} : resolve(name.name), at};
 }
 

@@ -50,7 +50,7 @@ private:
   Type read_type_item(const HostItem &item);
   Type read_record(const HostItem &item, size_t open);
   /// The type before the declarators of a declaration, and where they start.
-  std::pair<Type, size_t> read_specifiers(size_t at);
+  std::pair<Type, size_t> read_specifiers(size_t at, bool is_member = false);
   Type with_lengths(const Type &element, size_t name);
   long long evaluate_operand(Tokens tokens, size_t &at);
   long long evaluate_binary(Tokens tokens, size_t &at, int min_precedence);

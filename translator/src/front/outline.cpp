@@ -89,7 +89,9 @@ private:
       const size_t stop = tokens.find(first, {";", "{", "="});
       const bool opens_scope = tokens[stop].is("{") && (tokens[first].is("namespace") ||
                                                         tokens[stop - 1].kind == Token::literal);
-      const size_t open = tokens.slice(0, stop).find(first, {"("});
+      size_t open = tokens.slice(0, stop).find(first, {"("});
+      while (open < stop && is_attribute_word(tokens[open - 1]))
+        open = tokens.slice(0, stop).find(tokens.closing(open) + 1, {"("});
       const bool is_function = open < stop && tokens[open - 1].is_identifier() &&
                                !tokens[first].is("typedef") && !tokens[stop].is("=");
       size_t last = stop;
@@ -114,7 +116,7 @@ private:
   void add_declarations(size_t first, size_t last) {
     const Tokens tokens = all_.slice(0, last + 1);
     const bool is_typedef = tokens[first].is("typedef");
-    size_t at = first;
+    size_t at = skip_attributes(tokens, first);
     size_t tag = 0;
     if (const size_t open = tokens.find(first, {"{", "="}); tokens[open].is("{")) {
       at = tokens.closing(open) + 1;
@@ -127,9 +129,12 @@ private:
     if (tag != 0)
       add({HostItem::type, first, tag, last + 1, true});
     for (; at < last; at = tokens.find(at, {",", ";"}) + 1) {
-      const size_t name = tokens.find(at, {",", ";", "=", "[", "<"}) - 1;
+      size_t name = tokens.find(at, {",", ";", "=", "[", "<"}) - 1;
+      if (tokens[name].is(")") && !is_typedef)
+        name = tokens.slice(0, name).find(at, {"__attribute__", "asm", "__asm__"}) - 1;
       const bool only_names_a_tag = tokens[name - 1].is("struct");
-      if (name > first && name >= at && tokens[name].is_identifier() && !only_names_a_tag)
+      if (name > first && name >= at && tokens[name].is_identifier() && !tokens[name + 1].is(")") &&
+          !only_names_a_tag)
         add({is_typedef ? HostItem::type : HostItem::variable, first, name, last + 1});
     }
   }
@@ -150,6 +155,24 @@ const HostItem *Outline::find(std::string_view name) const {
         best == nullptr || (item.is_definition && !best->is_definition))
       best = &item;
   return best;
+}
+
+bool is_attribute_word(const Token &word) {
+  return is_one_of(word.text, {"__attribute__", "__declspec", "alignas", "_Alignas", "asm",
+                               "__asm__", "decltype", "typeof", "__typeof__", "static_assert",
+                               "_Static_assert", "throw", "noexcept"});
+}
+
+size_t skip_attributes(Tokens tokens, size_t at) {
+  while (true) {
+    if (tokens[at].is("[") && tokens[at + 1].is("["))
+      at = tokens.closing(at) + 1;
+    else if (is_one_of(tokens[at].text, {"__attribute__", "__declspec", "alignas", "_Alignas"}) &&
+             tokens[at + 1].is("("))
+      at = tokens.closing(at + 1) + 1;
+    else
+      return at;
+  }
 }
 
 std::optional<KernelItem> match_kernel(Tokens tokens, size_t at) {

@@ -34,6 +34,11 @@ struct Outline {
   const HostItem *find(std::string_view name) const;
 };
 
+/// Whether a word takes parentheses in a declaration, and yet is no function's name.
+bool is_attribute_word(const Token &word);
+/// The first token at or after `at` that is not part of an attribute.
+size_t skip_attributes(Tokens tokens, size_t at);
+
 Outline find_outline(Tokens tokens, Diagnostics &diagnostics);
 
 /// If the `kernel` or `reduce` at `at` begins or is among a kernel's specifiers, that kernel.

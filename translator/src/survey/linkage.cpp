@@ -1,6 +1,7 @@
 #include "survey/linkage.h"
 
 #include "basic/text.h"
+#include "front/outline.h"
 #include "ir/type.h"
 
 #include <unordered_set>
@@ -10,10 +11,6 @@ namespace {
 
 bool has(Tokens tokens, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(tokens, [&](const Token &t) { return is_one_of(t.text, words); });
-}
-
-bool is_attribute(const Token &word) {
-  return is_one_of(word.text, {"__attribute__", "__declspec", "alignas", "throw", "noexcept"});
 }
 
 /// The parameters' types, without their names.
@@ -82,7 +79,7 @@ private:
     // Before C89, parameters were declared between the list and the body.
     const Token &next = head[head.closing(open) + 1];
     const bool is_old_style =
-        !has_braces && next.is_identifier() && !is_attribute(next) && !next.is("const");
+        !has_braces && next.is_identifier() && !is_attribute_word(next) && !next.is("const");
     const size_t body = is_old_style ? tokens.find(stop, {"{"}) : stop;
     const size_t end = has_braces || is_old_style ? tokens.closing(body) : stop;
     function(head, open, has_braces || is_old_style, context);
@@ -95,7 +92,7 @@ private:
     size_t list = head.size();
     for (size_t at = 0; (at = head.find(at, {"(", ":"})) < head.size() && head[at].is("(");
          at = head.closing(at) + 1)
-      if (at != 0 && !is_attribute(head[at - 1]) && !head[at + 1].is("*") &&
+      if (at != 0 && !is_attribute_word(head[at - 1]) && !head[at + 1].is("*") &&
           (!head[at - 1].is(")") || head[at - 3].is("operator")))
         list = at;
     // `Timer clock(60);` is a variable.

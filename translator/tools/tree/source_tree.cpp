@@ -193,7 +193,7 @@ Header SourceTree::locate(const std::string &name, bool is_angled, const fs::pat
   const bool is_authors =
       !found.empty() && (origin == includer || found.parent_path().filename() == "include" ||
                          distance(found, includer) <= distance(origin, includer));
-  if (!origin.empty() && !is_authors)
+  if (!origin.empty() && !is_authors && !(is_angled && origin == includer))
     return {Header::generated, origin};
   if (found.empty())
     return {};
