@@ -206,12 +206,16 @@ template <Function function, class T> bool check() {
 } // namespace
 } // namespace rebrook::math_test
 
-int main() {
+/// The arguments, if any, name the functions to check.
+int main(int argc, char **argv) {
   using namespace rebrook::math_test;
   try {
     std::puts("function        type      compared  CPU=GPU      judged  worst ULP  at");
     bool passed = true;
+    const std::vector<std::string> wanted(argv + 1, argv + argc);
     for_each_function([&](auto function) {
+      if (argc > 1 && std::count(wanted.begin(), wanted.end(), name(function.value)) == 0)
+        return;
       passed &= check<function.value, float>();
       passed &= check<function.value, double>();
     });

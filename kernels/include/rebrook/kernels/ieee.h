@@ -47,7 +47,14 @@ REBROOK_INLINE double from_bits(u64 x) {
 REBROOK_INLINE float add(float a, float b) { return REBROOK_ON(__fadd_rn(a, b), a + b); }
 REBROOK_INLINE float sub(float a, float b) { return REBROOK_ON(__fsub_rn(a, b), a - b); }
 REBROOK_INLINE float mul(float a, float b) { return REBROOK_ON(__fmul_rn(a, b), a * b); }
-REBROOK_INLINE float div(float a, float b) { return REBROOK_ON(__fdiv_rn(a, b), a / b); }
+REBROOK_INLINE float div(float a, float b) {
+#if defined(__CUDACC_RTC__) && !defined(REBROOK_FAST_MATH)
+  // The flags are ours here, and only the operator gets cheaper with a constant operand.
+  return a / b;
+#else
+  return REBROOK_ON(__fdiv_rn(a, b), a / b);
+#endif
+}
 REBROOK_INLINE float fma(float a, float b, float c) {
   return REBROOK_ON(__fmaf_rn, __builtin_fmaf)(a, b, c);
 }

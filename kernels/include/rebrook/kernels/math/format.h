@@ -62,6 +62,12 @@ template <class T> REBROOK_INLINE T select(bool condition, T a, T b) {
 template <class T> REBROOK_INLINE T clamp_magnitude(T x, T limit) {
   return select(ieee::abs(x) > limit, ieee::copysign(limit, x), x);
 }
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 860
+template <> REBROOK_INLINE float clamp_magnitude(float x, float limit) {
+  asm("min.NaN.xorsign.abs.f32 %0, %0, %1;" : "+f"(x) : "f"(limit));
+  return x;
+}
+#endif
 
 } // namespace detail
 } // namespace math
