@@ -30,6 +30,32 @@ TEST_F(Gpu, AgreesWithTheCpuOnAwkwardFloats) {
   }
 }
 
+TEST_F(Gpu, AgreesWithTheCpuOnTheSumsOfLongColumns) {
+  for (const unsigned height : {9000U, 17003U, 33333U}) {
+    const Extents shape = {height, 4200};
+    const Bits values = ordinary_floats(count(shape), height);
+    EXPECT_TRUE(back_ends_agree([&] {
+      const auto sums = make_stream<float>({1, shape[1]});
+      add(make_stream<float>(shape, values), sums);
+      return contents(sums);
+    })) << height;
+  }
+}
+
+TEST_F(Gpu, EachCallSeesTheOneBeforeItThoughTheyOverlap) {
+  EXPECT_TRUE(back_ends_agree([] {
+    const Extents shape = {200, 300};
+    const auto a = make_stream<float>(shape, ordinary_floats(count(shape), 8));
+    const auto b = make_stream<float>(shape);
+    for (int step = 0; step < 2000; ++step) {
+      neighbours(a, b);
+      saxpy(-0.01F, b, a, a);
+      saxpy(-0.035F, a, a, a);
+    }
+    return contents(a);
+  }));
+}
+
 TEST_F(Gpu, CallsTakeStreamsOfAnotherDevice) {
   const Bits values = awkward_floats(1001, 3);
   const auto on_gpu = make_stream<float>({1001}, values);

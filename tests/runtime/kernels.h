@@ -11,6 +11,10 @@ void loadGather(brook::stream table, brook::stream found);
 void textureGather(brook::stream table, brook::stream found);
 void neighbours(brook::stream grid, brook::stream sum);
 void keepPositive(brook::stream x, brook::stream &kept);
+void splitBySign(brook::stream x, brook::stream &positive, brook::stream &negative,
+                 brook::stream doubled);
+void pushTwice(brook::stream x, brook::stream &kept);
+void stepBack(brook::stream row, brook::stream found);
 void add(brook::stream x, brook::stream total);
 void add(brook::stream x, float &total);
 void multiply(brook::stream b, brook::stream a);

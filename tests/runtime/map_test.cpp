@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
 #include <thread>
 
 namespace rebrook::testing {
@@ -116,6 +117,57 @@ TEST_P(Map, PushesKeepTheirOrder) {
     keepPositive(make_stream<float>({length}, values), kept);
     std::erase_if(values, [](uint32_t bits) { return as_float(bits) <= 0; });
     EXPECT_TRUE(same_bits(contents(kept), values)) << length;
+  }
+}
+
+TEST_P(Map, AFilterMayHaveSeveralOutputsAndAPosition) {
+  constexpr unsigned width = 1031;
+  const Extents shape = {67, width};
+  const Bits values = ordinary_floats(count(shape), 8);
+  Bits positives, negatives, sums;
+  for (unsigned i = 0; i < values.size(); ++i) {
+    const float x = as_float(values[i]);
+    const unsigned position = i / width * 8192 + i % width;
+    sums.push_back(stored(x + 2 * x));
+    if (x > 0)
+      positives.insert(positives.end(), {values[i], stored(float(position))});
+    else
+      negatives.push_back(values[i]);
+  }
+  const auto fill_row = [](Bits &pushed, size_t row) {
+    pushed.resize((pushed.size() + row - 1) / row * row, stored(INFINITY));
+  };
+  fill_row(positives, size_t(2) * width);
+  fill_row(negatives, width);
+
+  brook::stream positive, negative;
+  const auto doubled = make_stream<float>(shape, values);
+  splitBySign(make_stream<float>(shape, values), positive, negative, doubled);
+  EXPECT_TRUE(same_bits(contents(positive), positives));
+  EXPECT_TRUE(same_bits(contents(negative), negatives));
+  EXPECT_TRUE(same_bits(contents(doubled), sums));
+}
+
+TEST_P(Map, AnElementMayPushSeveralTimes) {
+  const Bits values = ordinary_floats(70001, 9);
+  Bits expected;
+  for (const uint32_t bits : values)
+    expected.insert(expected.end(), int(as_float(bits) > 0) + int(as_float(bits) > 0.5F), bits);
+  brook::stream kept;
+  pushTwice(make_stream<float>({70001}, values), kept);
+  EXPECT_TRUE(same_bits(contents(kept), expected));
+}
+
+TEST_P(Map, FloatIndicesRoundOnLongRows) {
+  for (const unsigned length : {1U << 22, (1U << 24) + 99}) {
+    Bits numbers(length);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    Bits expected;
+    for (const uint32_t i : numbers)
+      expected.push_back(uint32_t(std::clamp(double(float(i) + 3 - 5), 0.0, length - 1.0)));
+    const auto found = make_stream<float>({length});
+    stepBack(make_stream<float>({length}, numbers), found);
+    EXPECT_TRUE(same_bits(contents(found), expected)) << length;
   }
 }
 

@@ -167,7 +167,7 @@ void Binding::append_uniform(const ParameterInfo &parameter, CallBytes &bytes) c
   if (source.shape().count() == 0)
     fail("gather '", parameter.name, "' is an empty stream, ", source.shape().describe());
   check_float_positions(kernel_, parameter, source.shape());
-  launch::GatherSlot slot = {source.view(), 0, source.first_offset()};
+  launch::GatherSlot slot = {source.source_view(), 0, source.first_offset()};
   if (kernel_.module->uses_textures)
     if (const auto field = source.type().only_field();
         field && field->base == "float" && field->width != 3)

@@ -20,8 +20,9 @@ public:
   /// The first parameter with this role, or null.
   const ParameterInfo *find(Role role) const;
   bool is_reduction() const { return find(Role::accumulator) != nullptr; }
+  const Argument &argument(int number) const { return arguments_[number]; }
   const Argument &argument(const ParameterInfo &parameter) const {
-    return arguments_[parameter.argument];
+    return argument(parameter.argument);
   }
   /// Null if the parameter has no stream.
   const Stream *stream(const ParameterInfo &parameter) const {

@@ -29,22 +29,28 @@ std::vector<char> filler(const ElementType &type) {
 } // namespace
 
 u64 exclusive_sum(const Stream &counts) {
+  if (counts.shape().count() == 0)
+    return 0;
+  // Sums of runs, sums of those, and so on up to the total.
   Device &device = counts.device();
-  const u64 count = counts.shape().count();
-  char *data = counts.view().data;
-  if (count <= 1) {
-    u64 total = 0;
-    counts.write(&total);
-    device.zero(data, sizeof total);
-    return total;
+  std::vector<Stream> levels = {counts};
+  const auto runs_of = [&](size_t level, char *totals) {
+    return utilities::Runs{reinterpret_cast<u64 *>(levels[level].view().data),
+                           levels[level].shape().count(), reinterpret_cast<u64 *>(totals)};
+  };
+  while (levels.back().shape().count() > utilities::Runs::length) {
+    const u64 count = divide_up(levels.back().shape().count(), utilities::Runs::length);
+    char *totals = levels.emplace_back(device, counts.type(), Shape::row(count)).view(true).data;
+    run_utility(device, utilities::SumRuns{runs_of(levels.size() - 2, totals)}, count);
   }
-  const u64 run_count = divide_up(count, utilities::Runs::length);
-  const Stream totals(device, counts.type(), Shape::row(run_count));
-  const utilities::Runs runs = {reinterpret_cast<u64 *>(data), count,
-                                reinterpret_cast<u64 *>(totals.view(true).data)};
-  run_utility(device, utilities::SumRuns{runs}, run_count);
-  const u64 total = exclusive_sum(totals);
-  run_utility(device, utilities::SpreadRuns{runs}, run_count);
+  u64 total = 0;
+  device.fetch(&total, sizeof total, [&](char *result) {
+    run_utility(device, utilities::SpreadRuns{runs_of(levels.size() - 1, result), true}, 1);
+    for (size_t level = levels.size() - 1; level > 0; --level)
+      run_utility(device,
+                  utilities::SpreadRuns{runs_of(level - 1, levels[level].view().data), false},
+                  levels[level].shape().count());
+  });
   return total;
 }
 

@@ -1,5 +1,6 @@
 #include "call/compaction.h"
 #include "call/host_calls.h"
+#include "call/indices.h"
 #include "call/launches.h"
 #include "core/error.h"
 
@@ -45,7 +46,7 @@ public:
     if (options.domain)
       restrict_to(*options.domain);
     count_ = Shape{shape_.rank, box_.extent}.count();
-    call_.is_flat = call_.is_padded = box_ == Box{{}, shape_.extent};
+    call_.is_contiguous = call_.is_padded = box_ == Box{{}, shape_.extent};
     call_.streams.reserve(binding.parameters().size());
     append_header(options);
   }
@@ -67,8 +68,8 @@ public:
 private:
   struct Push {
     const ParameterInfo *parameter;
-    Stream counts;
     size_t slot;
+    std::optional<Stream> counts;
     std::optional<Stream> target;
   };
 
@@ -110,8 +111,14 @@ private:
     }
     if (options.written != nullptr)
       header.written = reinterpret_cast<u64 *>(binding_.borrow(*options.written).view().data);
-    if (header.mask.data != nullptr || header.written != nullptr || options.needs_positions)
-      call_.is_flat = false;
+    const bool is_watched = header.mask.data != nullptr || header.written != nullptr;
+    call_.is_contiguous = call_.is_contiguous && !is_watched;
+    call_.needs_positions = options.needs_positions;
+    const bool is_exact = binding_.kernel().has_indices && indices_are_exact(binding_, shape_);
+    header.is_exact = is_exact ? 1 : 0;
+    header.is_ordinary = !is_watched && is_exact == binding_.kernel().has_indices ? 1 : 0;
+    if (is_exact)
+      std::tie(call_.inside_begin, call_.inside_end) = unclamped_range(binding_);
     call_.bytes.append(header);
   }
 
@@ -134,11 +141,15 @@ private:
     return resize;
   }
 
+  int number_of(const ParameterInfo &parameter) const {
+    return int(&parameter - binding_.kernel().parameters);
+  }
+
   void note_stream(const ParameterInfo &parameter, u32 size, const launch::View &view,
                    const launch::Resize &resize = {}) {
-    call_.streams.push_back({int(&parameter - binding_.kernel().parameters), size, view, resize});
-    call_.is_flat = call_.is_flat && resize.needed == 0 && is_packed(view) &&
-                    std::ranges::equal(view.extent, shape_.extent);
+    call_.streams.push_back({number_of(parameter), size, view, resize});
+    call_.is_contiguous = call_.is_contiguous && resize.needed == 0 && is_packed(view) &&
+                          std::ranges::equal(view.extent, shape_.extent);
   }
 
   void append_input(const ParameterInfo &parameter) {
@@ -146,7 +157,7 @@ private:
     if (input.shape().count() == 0 && count_ != 0)
       fail("input '", parameter.name, "' is empty, ", input.shape().describe(),
            ", but the output is ", shape_.describe());
-    launch::InputSlot slot = {input.view(), resize_for(input.shape())};
+    launch::InputSlot slot = {input.source_view(), resize_for(input.shape())};
     if (const int gap = slot.resize.rank_gap; gap != 0) {
       const launch::View own = slot.view;
       for (int axis = 0; axis < max_rank; ++axis)
@@ -176,11 +187,7 @@ private:
   void append_push(const ParameterInfo &parameter) {
     if (shape_.rank > 2)
       fail("vout '", parameter.name, "' needs inputs of one or two axes, not ", shape_.describe());
-    Stream counts(binding_.device(), {"", sizeof(u64)}, shape_);
-    const launch::View view = counts.view();
-    note_stream(parameter, sizeof(u64), view);
-    pushes_.push_back({&parameter, std::move(counts),
-                       call_.bytes.append(launch::PushSlot{view, nullptr}), std::nullopt});
+    pushes_.push_back({&parameter, call_.bytes.append(launch::PushSlot{})});
   }
 
   void append_slot(const ParameterInfo &parameter, const HostCallLog &log) {
@@ -207,11 +214,20 @@ private:
       check_float_positions(binding_.kernel(), parameter, shape_);
       call_.bytes.append(launch::EmptySlot{});
     }
-    call_.is_flat = false;
+    call_.needs_positions = true;
   }
 
   /// Counts the pushes in a run that changes nothing else, and makes the streams that take them.
   void place_pushes() {
+    const u64 group = binding_.device().push_group(binding_.kernel(), call_);
+    for (Push &push : pushes_) {
+      push.counts.emplace(binding_.device(), ElementType{"", sizeof(u64)},
+                          group == 1 ? shape_ : Shape::row(divide_up(count_, group)));
+      // Only a mask or a domain leaves elements out, whose counts must then be zero.
+      const launch::View view = push.counts->view(call_.is_contiguous);
+      call_.bytes.at<launch::PushSlot>(push.slot).counts = view;
+      call_.streams.push_back({number_of(*push.parameter), sizeof(u64), view, {}});
+    }
     const CallBytes real_run = call_.bytes;
     call_.header().dry_run = 1;
     call_.header().set_mask = 0;
@@ -223,7 +239,7 @@ private:
 
     for (Push &push : pushes_) {
       const ElementType type = {push.parameter->fields, push.parameter->size};
-      push.target = make_push_target(binding_.device(), type, shape_, exclusive_sum(push.counts));
+      push.target = make_push_target(binding_.device(), type, shape_, exclusive_sum(*push.counts));
       call_.bytes.at<launch::PushSlot>(push.slot).target = push.target->view(true).data;
     }
   }

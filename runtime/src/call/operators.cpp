@@ -63,11 +63,12 @@ Stream make_mask(const Stream &values) {
   if (!field || field->base != "float")
     fail("a write mask is made from a stream of floats, not of ", values.type().describe());
   Stream mask(values.device(), ElementType::of("uchar"), values.shape());
-  run_utility(values.device(),
-              utilities::MaskZeros{mask.view(true).data,
-                                   reinterpret_cast<lang::float1 *>(values.packed().view().data),
-                                   field->width},
-              values.shape().count());
+  run_utility(
+      values.device(),
+      utilities::MaskZeros{mask.view(true).data,
+                           reinterpret_cast<lang::float1 *>(values.packed().source_view().data),
+                           field->width},
+      values.shape().count());
   return mask;
 }
 

@@ -25,7 +25,7 @@ Extents count_blocks(const Binding &binding, const Shape &input, const Shape &ta
 }
 
 launch::ReduceHeader describe_pass(const launch::View &source, const Extents &blocks) {
-  launch::ReduceHeader pass = {source, {}, {}, 1, 1, 0, nullptr};
+  launch::ReduceHeader pass = {.source = source, .block_length = 1, .block_count = 1};
   // A block is one run of memory if it is whole along every axis before its last long one.
   bool is_run = is_packed(source);
   bool is_cut = false;
@@ -44,11 +44,19 @@ launch::ReduceHeader describe_pass(const launch::View &source, const Extents &bl
             {length, 1, 1, 1},
             {1, count, 1, 1},
             length,
-            count,
-            0,
-            nullptr};
+            count};
   }
+  for (int axis = 0; axis < max_rank; ++axis)
+    if (pass.block[axis] == pass.block_length)
+      pass.step = pass.source.stride[axis];
   return pass;
+}
+
+bool is_read(const Binding &binding, const Stream &stream) {
+  return std::ranges::any_of(binding.parameters(), [&](const ParameterInfo &parameter) {
+    return (parameter.role == Role::input || parameter.role == Role::gather) &&
+           binding.stream(parameter)->overlaps(stream);
+  });
 }
 
 } // namespace
@@ -77,26 +85,38 @@ void run_reduction(const Binding &binding) {
   }
 
   auto &pass = call.at<launch::ReduceHeader>(0);
+  ReducePlan plan = {};
+  const auto run_pass = [&](char *results) {
+    pass.target = results;
+    device.reduce(binding.kernel(), call, operand.size, plan);
+  };
   Stream partial = input;
-  do {
-    pass = describe_pass(partial.view(), blocks);
-    const ReducePlan plan = device.plan_reduction(pass, operand.size);
+  for (;;) {
+    pass = describe_pass(partial.source_view(), blocks);
+    plan = device.plan_reduction(pass, operand.size);
+    pass.chunk_length = plan.chunk_length;
     pass.chunk_count = divide_up(pass.block_length, plan.chunk_length);
+    if (pass.chunk_count == 1)
+      break;
     const i64 chunks = i64(pass.chunk_count);
     const i64 count = i64(pass.block_count);
-    const auto extents = plan.row_per_block ? std::array{count, chunks} : std::array{chunks, count};
     Stream next(device, input.type(),
-                chunks == 1 && target != nullptr ? target->shape() : Shape::declared(extents));
-    pass.target = next.view(true).data;
-    device.reduce(binding.kernel(), call, operand.size, plan);
+                Shape::declared(plan.row_per_block ? std::array{count, chunks}
+                                                   : std::array{chunks, count}));
+    run_pass(next.view(true).data);
     blocks = plan.row_per_block ? Extents{1, u32(count), 1, 1} : Extents{u32(count), 1, 1, 1};
     partial = std::move(next);
-  } while (pass.chunk_count > 1);
+  }
 
-  if (target != nullptr)
-    target->assign(partial);
-  else
-    partial.write(binding.argument(accumulator).host);
+  if (target == nullptr) {
+    device.fetch(binding.argument(accumulator).host, operand.size, run_pass);
+  } else if (is_packed(target->view()) && !is_read(binding, *target)) {
+    run_pass(target->view(true).data);
+  } else {
+    const Stream results(device, input.type(), target->shape());
+    run_pass(results.view(true).data);
+    target->assign(results);
+  }
   log.replay();
 }
 

@@ -1,8 +1,23 @@
 #include "core/device.h"
 
+#include <chrono>
 #include <cstring>
 
 namespace rebrook::runtime {
+namespace {
+
+class WallClock final : public Stopwatch {
+public:
+  void stop() override { elapsed_ = std::chrono::steady_clock::now() - start_; }
+  bool is_done() override { return true; }
+  std::optional<double> seconds() override { return elapsed_.count(); }
+
+private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::duration<double> elapsed_{};
+};
+
+} // namespace
 
 size_t CallBytes::append(const void *bytes, size_t size) {
   constexpr size_t usual_words = 96;
@@ -12,5 +27,14 @@ size_t CallBytes::append(const void *bytes, size_t size) {
   std::memcpy(&words_[start], bytes, size);
   return start * sizeof(u64);
 }
+
+void Device::fetch(void *to, u32 bytes, const std::function<void(char *)> &queue_work) {
+  const auto free = [&](char *data) { release(data, bytes); };
+  const std::unique_ptr<char, decltype(free)> result(allocate(bytes), free);
+  queue_work(result.get());
+  download(to, result.get(), bytes);
+}
+
+std::unique_ptr<Stopwatch> Device::start_stopwatch() { return std::make_unique<WallClock>(); }
 
 } // namespace rebrook::runtime

@@ -4,6 +4,7 @@
 
 #include "rebrook/detail/kernel_info.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -42,11 +43,16 @@ struct StreamSlot {
 struct MapCall {
   CallBytes bytes;
   std::vector<StreamSlot> streams;
-  /// The streams are packed and of the launch's shape, and positions do not matter.
-  bool is_flat = false;
+  /// The streams are packed and of the launch's shape, and there is no mask or query.
+  bool is_contiguous = false;
+  bool needs_positions = false;
+  /// The positions along x at which no gather near them needs clamping.
+  i64 inside_begin = 0;
+  i64 inside_end = 0;
   /// Every output ends where its buffer does, so the padding after it may be written.
   bool is_padded = false;
 
+  bool is_flat() const { return is_contiguous && !needs_positions; }
   launch::MapHeader &header() { return bytes.at<launch::MapHeader>(0); }
 };
 
@@ -79,6 +85,16 @@ struct NativeQueue {
   void *stream;  ///< A `CUstream`.
 };
 
+/// Times the work that is queued between its creation and `stop`, without waiting for it.
+class Stopwatch {
+public:
+  virtual ~Stopwatch() = default;
+  virtual void stop() = 0;
+  virtual bool is_done() = 0;
+  /// Waits for the work. Nothing if the device is lost.
+  virtual std::optional<double> seconds() = 0;
+};
+
 class Device {
 public:
   virtual ~Device() = default;
@@ -101,26 +117,36 @@ public:
   /// The host's memory may be reused as soon as this returns.
   virtual void upload(char *to, const void *from, u64 bytes) = 0;
   virtual void download(void *to, const char *from, u64 bytes) = 0;
+  /// Has `queue_work` store a few bytes, once, at the address that it is given, and waits for them.
+  /// This saves a stream and a transfer.
+  virtual void fetch(void *to, u32 bytes, const std::function<void(char *)> &queue_work);
   /// The host's memory is filled by the time that a later fence is reached.
   virtual void start_download(void *to, const char *from, u64 bytes) { download(to, from, bytes); }
+  /// Copies from a card's memory, in the order of both devices' work.
+  virtual void copy_from_card(char *to, Device &source, const char *from, u64 bytes) {
+    source.download(to, from, bytes);
+  }
   /// Copies the leading `bytes` of each element between views of the same extents.
   virtual void copy(const launch::View &to, u32 to_size, const launch::View &from, u32 from_size,
                     u32 bytes) = 0;
 
   /// Why this device cannot run a kernel; empty if it can.
   virtual std::string obstacle(const KernelInfo & /*kernel*/) { return {}; }
+  /// Loads a kernel's code now, rather than in its first call.
+  virtual void load(const KernelInfo & /*kernel*/) {}
   virtual void map(const KernelInfo &kernel, MapCall &call) = 0;
+  /// How many elements share one count of their pushes.
+  virtual u64 push_group(const KernelInfo & /*kernel*/, const MapCall & /*call*/) { return 1; }
   virtual ReducePlan plan_reduction(const launch::ReduceHeader &pass, u32 element_size) = 0;
   virtual void reduce(const KernelInfo &kernel, CallBytes &call, u32 element_size,
                       const ReducePlan &plan) = 0;
   virtual void run(const Utility &utility, u64 count) = 0;
 
+  virtual std::unique_ptr<Stopwatch> start_stopwatch();
+
   /// Null if all work so far is done.
   virtual std::unique_ptr<Fence> fence() { return nullptr; }
-  void finish() {
-    if (const auto end = fence())
-      end->wait();
-  }
+  virtual void finish() {}
 };
 
 /// Whether a pass's blocks are whole rows of its source, `source.stride[1]` apart.

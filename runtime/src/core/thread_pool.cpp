@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/immortal.h"
+#include "rebrook/detail/threads.h"
 
 #include <algorithm>
 #include <atomic>
@@ -105,6 +106,8 @@ private:
   std::atomic<u64> generation_ = 0;
 };
 
+thread_local bool works_alone = false;
+
 unsigned find_thread_count() {
   constexpr long max_threads = 1024;
   if (const char *text = std::getenv("REBROOK_THREADS"); text != nullptr && *text != '\0') {
@@ -130,7 +133,7 @@ unsigned thread_count() {
 
 void parallel_for(u64 count, u64 grain, const std::function<void(u64, u64)> &work) {
   const DefaultFloatingPoint environment;
-  if (count <= grain || thread_count() == 1) {
+  if (count <= grain || thread_count() == 1 || works_alone) {
     work(0, count);
     return;
   }
@@ -156,3 +159,5 @@ void parallel_copy(void *to, const void *from, u64 bytes) {
 }
 
 } // namespace rebrook::runtime
+
+void rebrook::detail::work_alone(bool is_alone) { runtime::works_alone = is_alone; }

@@ -133,30 +133,42 @@ struct Runs {
   static constexpr u64 length = 16;
   u64 *counts;
   u64 count;
-  u64 *totals;
+  u64 *totals; ///< One for each run.
 
-  REBROOK_INLINE u64 end(u64 run) const {
-    return count - run * length < length ? count : (run + 1) * length;
+  /// All loads come first, so that none waits for another.
+  REBROOK_INLINE void load(u64 run, u64 *values) const {
+    REBROOK_UNROLL
+    for (u64 i = 0; i < length; ++i)
+      values[i] = run * length + i < count ? counts[run * length + i] : 0;
   }
 };
 struct SumRuns : Runs {
   static constexpr const char *name = "sum_runs";
   REBROOK_INLINE void operator()(u64 run) const {
+    u64 values[length];
+    load(run, values);
     u64 total = 0;
-    for (u64 i = run * length; i < end(run); ++i)
-      total += counts[i];
+    for (const u64 value : values)
+      total += value;
     totals[run] = total;
   }
 };
 struct SpreadRuns : Runs {
   static constexpr const char *name = "spread_runs";
+  /// There is one run, whose total is stored. Otherwise the totals say where each run starts.
+  bool is_top;
   REBROOK_INLINE void operator()(u64 run) const {
-    u64 before = totals[run];
-    for (u64 i = run * length; i < end(run); ++i) {
-      const u64 own = counts[i];
-      counts[i] = before;
-      before += own;
+    u64 values[length];
+    load(run, values);
+    u64 before = is_top ? 0 : totals[run];
+    REBROOK_UNROLL
+    for (u64 i = 0; i < length; ++i) {
+      if (run * length + i < count)
+        counts[run * length + i] = before;
+      before += values[i];
     }
+    if (is_top)
+      totals[0] = before;
   }
 };
 

@@ -6,6 +6,7 @@
 #include "core/thread_pool.h"
 #include "cpu/loops.h"
 
+#include <atomic>
 #include <cstring>
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
@@ -15,7 +16,15 @@ namespace {
 
 constexpr u64 cache_line = 64;
 constexpr u64 huge_page = 2 << 20;
+constexpr u64 least_on_huge_pages = 2 * huge_page;
 constexpr u64 bytes_per_task = 256 << 10;
+
+char *allocate_aligned(u64 bytes, u64 alignment) {
+  void *data = nullptr;
+  if (posix_memalign(&data, alignment, bytes) != 0)
+    fail("out of memory on the CPU for ", bytes, " bytes");
+  return static_cast<char *>(data);
+}
 
 class CpuDevice final : public Device {
 public:
@@ -24,20 +33,24 @@ public:
   u32 resident_threads() const override { return thread_count(); }
 
   char *allocate(u64 bytes) override {
-    const u64 alignment = bytes >= 2 * huge_page ? huge_page : cache_line;
-    void *data = nullptr;
+    if (bytes < least_on_huge_pages)
+      return allocate_aligned(bytes, cache_line);
     // A system that overcommits would grant any size, and kill the program once that is used.
     struct sysinfo system = {};
-    const bool cannot_fit = alignment == huge_page && sysinfo(&system) == 0 &&
-                            bytes / system.mem_unit > system.totalram + system.totalswap;
-    if (cannot_fit || posix_memalign(&data, alignment, bytes) != 0)
+    if (sysinfo(&system) == 0 && bytes / system.mem_unit > system.totalram + system.totalswap)
       fail("out of memory on the CPU for ", bytes, " bytes");
-    if (alignment == huge_page)
-      madvise(data, bytes, MADV_HUGEPAGE);
-    return static_cast<char *>(data);
+    // Streams at the same place in their pages would make loads wait for unrelated stores.
+    constexpr u64 stagger = 69 * cache_line;
+    const u64 offset = next_place_++ % 16 * stagger;
+    char *data = allocate_aligned(offset + bytes, huge_page);
+    madvise(data, offset + bytes, MADV_HUGEPAGE);
+    return data + offset;
   }
 
-  void release(char *data, u64) noexcept override { std::free(data); }
+  void release(char *data, u64 bytes) noexcept override {
+    std::free(bytes < least_on_huge_pages ? data
+                                          : data - reinterpret_cast<uintptr_t>(data) % huge_page);
+  }
 
   void zero(char *data, u64 bytes) override {
     parallel_for(bytes, bytes_per_task,
@@ -88,6 +101,7 @@ public:
   }
 
 private:
+  std::atomic<u64> next_place_ = 0;
   std::string name_ =
       concat("CPU reference (", thread_count(), thread_count() == 1 ? " thread)" : " threads)");
 };

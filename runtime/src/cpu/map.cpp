@@ -35,7 +35,7 @@ public:
   void run(u64 begin, u64 end, launch::CpuGroup group = {}) {
     while (begin < end) {
       const u32 count = u32(std::min<u64>(end - begin, max_span));
-      begin += call_.is_flat ? run_flat(begin, count) : run_in_row(begin, count, group);
+      begin += call_.is_flat() ? run_flat(begin, count) : run_in_row(begin, count, group);
     }
   }
 
@@ -43,7 +43,7 @@ private:
   u32 run_flat(u64 first, u32 count) {
     for (const StreamSlot &stream : call_.streams)
       rows_[stream.parameter] = stream.view.data + first * stream.element_size;
-    function_({call_.bytes.data(), rows_.data(), {}, count, discarded_, {}});
+    function_({call_.bytes.data(), rows_.data(), {}, count, discarded_, {}, false});
     return count;
   }
 
@@ -53,6 +53,11 @@ private:
     count = std::min(count, header_.extent[0] - at.axis[0]);
     for (int axis = 0; axis < launch::max_rank; ++axis)
       at.axis[axis] += header_.origin.axis[axis];
+
+    const i64 x = at.axis[0];
+    const bool is_inside = x >= call_.inside_begin && x < call_.inside_end;
+    if (x < call_.inside_end)
+      count = u32(std::min<i64>(count, (is_inside ? call_.inside_end : call_.inside_begin) - x));
 
     if (header_.test_mask != 0) {
       const char *masked = mask_at(at);
@@ -66,7 +71,7 @@ private:
     const bool is_watched = header_.set_mask != 0 || header_.written != nullptr;
     if (is_watched)
       std::fill_n(discarded_, count, 0);
-    function_({call_.bytes.data(), rows_.data(), at, count, discarded_, group});
+    function_({call_.bytes.data(), rows_.data(), at, count, discarded_, group, is_inside});
     if (is_watched)
       note_written(at, count);
     return count;

@@ -19,15 +19,20 @@ public:
   void fold(u64 index) {
     const u64 start = index % pass_.chunk_count * chunk_length_;
     u32 count = u32(std::min(chunk_length_, pass_.block_length - start));
-    void *levels[] = {find_elements(index / pass_.chunk_count, start, count), nullptr};
+    char *elements = find_elements(index / pass_.chunk_count, start, count);
+    // The next chunk usually follows this one. If not, prefetching there does no harm.
+    uintptr_t ahead = reinterpret_cast<uintptr_t>(elements) + u64(count) * size_;
+    void *levels[] = {elements, nullptr, nullptr};
     for (int level = 1;; ++level) {
       const bool is_last = count <= 2;
       levels[1] = is_last ? pass_.target + index * size_ : scratch(level % 2);
-      function_({call_.data(), levels, {}, count, nullptr, {}});
+      levels[2] = reinterpret_cast<void *>(ahead); // NOLINT(performance-no-int-to-ptr)
+      function_({call_.data(), levels, {}, count, nullptr, {}, false});
       if (is_last)
         return;
       levels[0] = levels[1];
       count = (count + 1) / 2;
+      ahead += u64(count) * size_;
     }
   }
 

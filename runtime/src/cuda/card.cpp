@@ -3,6 +3,9 @@
 
 #include "core/run_utility.h"
 #include "core/shape.h"
+#include "cuda/events.h"
+#include "cuda/nvtx_range.h"
+#include "cuda/peers.h"
 
 namespace rebrook::runtime::cuda {
 namespace {
@@ -25,28 +28,6 @@ std::string name_of(CUdevice device) {
   return name;
 }
 
-class Event final : public Fence {
-public:
-  explicit Event(CUstream queue) {
-    check(driver().cuEventCreate(&event_, CU_EVENT_DISABLE_TIMING), "create an event");
-    driver().cuEventRecord(event_, queue);
-  }
-  Event(const Event &) = delete;
-  Event &operator=(const Event &) = delete;
-  ~Event() override { driver().cuEventDestroy(event_); }
-
-  bool is_reached() override {
-    const CUresult result = driver().cuEventQuery(event_);
-    if (result != CUDA_ERROR_NOT_READY)
-      check(result, "finish its work");
-    return result == CUDA_SUCCESS;
-  }
-  void wait() override { check(driver().cuEventSynchronize(event_), "finish its work"); }
-
-private:
-  CUevent event_ = nullptr;
-};
-
 template <class Copy>
 void copy_words(Device &device, u32 word, const launch::View &to, u32 to_size,
                 const launch::View &from, u32 from_size, u32 bytes) {
@@ -61,12 +42,9 @@ Card::Card(int ordinal)
     : ordinal_(ordinal), device_(device_number(ordinal)), name_(name_of(device_)),
       architecture_(10 * attribute(device_, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                     attribute(device_, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
+      resident_threads_(attribute(device_, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
+                        attribute(device_, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)),
       modules_(architecture_) {}
-
-u32 Card::resident_threads() const {
-  return attribute(device_, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
-         attribute(device_, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
-}
 
 ContextScope Card::enter() {
   std::call_once(started_, [&] {
@@ -127,17 +105,32 @@ void Card::release_texture(u64 texture) noexcept {
 
 void Card::upload(char *to, const void *from, u64 bytes) {
   const auto scope = enter();
+  const NvtxRange range("streamRead");
   staging_->upload(to, from, bytes);
 }
 
 void Card::download(void *to, const char *from, u64 bytes) {
   const auto scope = enter();
+  const NvtxRange range("streamWrite");
   staging_->download(to, from, bytes);
+  pool_->forget_old_spare();
+}
+
+void Card::fetch(void *to, u32 bytes, const std::function<void(char *)> &queue_work) {
+  if (bytes > Staging::mailbox_bytes)
+    return Device::fetch(to, bytes, queue_work);
+  const auto scope = enter();
+  staging_->fetch(to, bytes, queue_work);
+  pool_->forget_old_spare();
 }
 
 void Card::start_download(void *to, const char *from, u64 bytes) {
   const auto scope = enter();
   staging_->start_download(to, from, bytes);
+}
+
+void Card::copy_from_card(char *to, Device &source, const char *from, u64 bytes) {
+  copy_between_cards(*native(), to, *source.native(), from, bytes);
 }
 
 void Card::copy(const launch::View &to, u32 to_size, const launch::View &from, u32 from_size,
@@ -160,6 +153,19 @@ std::unique_ptr<Fence> Card::fence() {
       state == CUDA_SUCCESS || state == CUDA_ERROR_DEINITIALIZED)
     return nullptr;
   return std::make_unique<Event>(queue_);
+}
+
+void Card::finish() {
+  const auto scope = enter();
+  pool_->forget_old_spare();
+  if (const CUresult result = driver().cuStreamSynchronize(queue_);
+      result != CUDA_ERROR_DEINITIALIZED)
+    check(result, "finish its work");
+}
+
+std::unique_ptr<Stopwatch> Card::start_stopwatch() {
+  const auto scope = enter();
+  return std::make_unique<EventPair>(context_, queue_);
 }
 
 void Card::unload(const detail::ModuleInfo &module) noexcept {

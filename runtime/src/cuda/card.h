@@ -14,7 +14,7 @@ public:
 
   const char *backend() const override { return "cuda"; }
   const std::string &name() const override { return name_; }
-  u32 resident_threads() const override;
+  u32 resident_threads() const override { return resident_threads_; }
   std::optional<NativeQueue> native() override;
 
   char *allocate(u64 bytes) override;
@@ -25,18 +25,24 @@ public:
 
   void upload(char *to, const void *from, u64 bytes) override;
   void download(void *to, const char *from, u64 bytes) override;
+  void fetch(void *to, u32 bytes, const std::function<void(char *)> &queue_work) override;
   void start_download(void *to, const char *from, u64 bytes) override;
+  void copy_from_card(char *to, Device &source, const char *from, u64 bytes) override;
   void copy(const launch::View &to, u32 to_size, const launch::View &from, u32 from_size,
             u32 bytes) override;
 
   std::string obstacle(const KernelInfo &kernel) override;
+  void load(const KernelInfo &kernel) override;
   void map(const KernelInfo &kernel, MapCall &call) override;
+  u64 push_group(const KernelInfo &kernel, const MapCall &call) override;
   ReducePlan plan_reduction(const launch::ReduceHeader &pass, u32 element_size) override;
   void reduce(const KernelInfo &kernel, CallBytes &call, u32 element_size,
               const ReducePlan &plan) override;
   void run(const Utility &utility, u64 count) override;
 
+  std::unique_ptr<Stopwatch> start_stopwatch() override;
   std::unique_ptr<Fence> fence() override;
+  void finish() override;
   void unload(const detail::ModuleInfo &module) noexcept;
 
 private:
@@ -50,12 +56,14 @@ private:
   ContextScope enter();
   void launch(const KernelInfo &kernel, const detail::GpuEntry &entry, Size grid, Size block,
               CallBytes &call);
+  void launch(const Modules::Function &function, Size grid, Size block, void **parameters);
   void launch_tiles(const KernelInfo &kernel, MapCall &call);
 
   int ordinal_;
   CUdevice device_;
   std::string name_;
   int architecture_;
+  u32 resident_threads_;
   Modules modules_;
 
   std::once_flag started_;

@@ -1,6 +1,7 @@
 // Which of a kernel's entries a card runs, and on what grid.
 #include "core/error.h"
 #include "cuda/card.h"
+#include "cuda/nvtx_range.h"
 
 #include <algorithm>
 #include <bit>
@@ -13,8 +14,13 @@ using launch::block_threads;
 constexpr u64 max_grid_x = 0x7fffffff;
 constexpr u64 max_grid_yz = 65535;
 
+bool pushes(const KernelInfo &kernel) {
+  return std::ranges::count(std::span(kernel.parameters, kernel.parameter_count), Role::vout,
+                            &ParameterInfo::role) != 0;
+}
+
 bool suits_flat_entry(const detail::GpuEntry &entry, MapCall &call) {
-  if (entry.name == nullptr || !call.is_flat)
+  if (entry.name == nullptr || !call.is_flat() || call.header().is_ordinary == 0)
     return false;
   const bool ends_evenly = call.header().flat_count % entry.columns == 0;
   return (ends_evenly || call.is_padded) &&
@@ -36,15 +42,31 @@ std::string Card::obstacle(const KernelInfo &kernel) {
   return {};
 }
 
+void Card::load(const KernelInfo &kernel) {
+  const auto scope = enter();
+  for (const detail::GpuEntry &entry : {kernel.fast, kernel.general})
+    if (entry.name != nullptr)
+      modules_.find(*kernel.module, entry.name, entry.symbol);
+}
+
 void Card::launch(const KernelInfo &kernel, const detail::GpuEntry &entry, Size grid, Size block,
                   CallBytes &call) {
   if (grid.x > max_grid_x)
     fail("the call needs ", grid.x, " thread blocks, more than a GPU launches at once");
   const auto scope = enter();
+  const NvtxRange range(kernel.name);
   void *parameters[] = {call.data()};
-  check(driver().cuLaunchKernel(modules_.find(*kernel.module, entry.name, entry.symbol), grid.x,
-                                grid.y, grid.z, block.x, block.y, 1, 0, queue_, parameters,
-                                nullptr),
+  launch(modules_.find(*kernel.module, entry.name, entry.symbol), grid, block, parameters);
+}
+
+void Card::launch(const Modules::Function &function, Size grid, Size block, void **parameters) {
+  CUlaunchAttribute early_start = {CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+  early_start.value.programmaticStreamSerializationAllowed = 1;
+
+  const CUlaunchConfig config = {
+      u32(grid.x), u32(grid.y), u32(grid.z), u32(block.x), u32(block.y),
+      1,           0,           queue_,      &early_start, function.awaits_turn ? 1U : 0U};
+  check(driver().cuLaunchKernelEx(&config, function.handle, parameters, nullptr),
         "launch the kernel");
 }
 
@@ -73,11 +95,16 @@ void Card::map(const KernelInfo &kernel, MapCall &call) {
   const u64 count = call.header().flat_count;
   if (const u64 size = kernel.group.size; size != 0)
     launch(kernel, kernel.general, {divide_up(count, size)}, {size}, call.bytes);
-  else if (suits_flat_entry(kernel.fast, call))
+  else if (pushes(kernel) ? push_group(kernel, call) != 1 : suits_flat_entry(kernel.fast, call))
     launch(kernel, kernel.fast, {divide_up(count, u64(block_threads) * kernel.fast.columns)},
            {block_threads}, call.bytes);
   else
     launch_tiles(kernel, call);
+}
+
+u64 Card::push_group(const KernelInfo &kernel, const MapCall &call) {
+  return kernel.fast.name != nullptr && call.is_contiguous ? block_threads * kernel.fast.columns
+                                                           : 1;
 }
 
 ReducePlan Card::plan_reduction(const launch::ReduceHeader &pass, u32 element_size) {
@@ -89,7 +116,13 @@ ReducePlan Card::plan_reduction(const launch::ReduceHeader &pass, u32 element_si
   if (blocks_are_rows(pass) && element_size <= max_shared_element &&
       (pass.block_length >= chunk / 8 || pass.block_count < many_rows))
     return {chunk, true};
-  return {launch::general_chunk, false};
+  // Longer chunks leave fewer partial results, but must leave several waves of threads.
+  constexpr u64 waves = 4;
+  const u64 parts =
+      pass.block_count * pass.block_length / (waves * resident_threads_ * launch::general_part);
+  return {launch::general_part *
+              std::bit_floor(std::clamp<u64>(parts, 1, 1 << launch::general_levels)),
+          false};
 }
 
 void Card::reduce(const KernelInfo &kernel, CallBytes &call, u32, const ReducePlan &plan) {
@@ -104,10 +137,11 @@ void Card::reduce(const KernelInfo &kernel, CallBytes &call, u32, const ReducePl
 void Card::run(const Utility &utility, u64 count) {
   const auto scope = enter();
   void *parameters[] = {const_cast<void *>(utility.state), &count};
-  check(driver().cuLaunchKernel(modules_.find(utility_module(), utility.name, nullptr),
-                                std::min(max_grid_x, divide_up(count, block_threads)), 1, 1,
-                                block_threads, 1, 1, 0, queue_, parameters, nullptr),
-        "launch a kernel");
+  // Small blocks spread a little work over more of the card.
+  constexpr u64 warp = 32;
+  const u64 block = count < resident_threads_ / 16 ? warp : block_threads;
+  launch(modules_.find(utility_module(), utility.name, nullptr),
+         {std::min(max_grid_x, divide_up(count, block))}, {block}, parameters);
 }
 
 } // namespace rebrook::runtime::cuda

@@ -8,6 +8,7 @@ namespace {
 /// Freed memory is kept for reuse up to this much, plus a thirty-second of what is in use.
 constexpr i64 spare_bytes = 192 << 20;
 constexpr i64 accounting_step = 32 << 20;
+constexpr std::chrono::milliseconds lately(500);
 
 } // namespace
 
@@ -16,7 +17,7 @@ MemoryPool::MemoryPool(CUdevice device, CUstream queue) : queue_(queue) {
   properties.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
   properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, device};
   check(driver().cuMemPoolCreate(&pool_, &properties), "create a memory pool");
-  note_use(0);
+  set_threshold();
 }
 
 char *MemoryPool::allocate(u64 bytes) {
@@ -48,9 +49,35 @@ void MemoryPool::release(char *data, u64 bytes) noexcept {
 void MemoryPool::note_use(i64 change) noexcept {
   const i64 before = in_use_.fetch_add(change);
   const i64 now = before + change;
-  if (change != 0 && before / accounting_step == now / accounting_step)
+  if (before / accounting_step == now / accounting_step)
     return;
-  auto threshold = cuuint64_t(now + now / 32 + spare_bytes);
+  forget_old_spare();
+  const std::lock_guard lock(mutex_);
+  const Clock::time_point time = Clock::now();
+  const bool is_recent = time - peak_time_ < lately;
+  if (change > 0 && has_fallen_ && is_recent)
+    keeps_peak_ = true;
+  if (const i64 higher = std::max(before, now); higher + spare_bytes >= peak_ || !is_recent) {
+    peak_ = is_recent ? std::max(peak_, higher) : higher;
+    peak_time_ = time;
+  }
+  has_fallen_ = now + spare_bytes < peak_;
+  set_threshold();
+}
+
+void MemoryPool::forget_old_spare() noexcept {
+  if (!keeps_peak_)
+    return;
+  const std::lock_guard lock(mutex_);
+  if (Clock::now() - peak_time_ < lately)
+    return;
+  keeps_peak_ = false;
+  set_threshold();
+}
+
+void MemoryPool::set_threshold() noexcept {
+  const i64 kept = keeps_peak_ ? std::max<i64>(peak_, in_use_) : in_use_.load();
+  auto threshold = cuuint64_t(kept + kept / 32 + spare_bytes);
   driver().cuMemPoolSetAttribute(pool_, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &threshold);
 }
 

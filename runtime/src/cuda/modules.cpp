@@ -36,25 +36,39 @@ bool Modules::has_code(const detail::ModuleInfo &module) const {
   return module.find_function != nullptr || best_image(module) != nullptr;
 }
 
-CUfunction Modules::find(const detail::ModuleInfo &module, const char *name, const void *symbol) {
-  const std::lock_guard lock(mutex_);
-  Loaded &loaded = loaded_[&module];
-  CUfunction &function = loaded.functions[name];
-  if (function != nullptr)
-    return function;
+CUfunction Modules::load(const detail::ModuleInfo &module, CUmodule &handle, const char *name,
+                         const void *symbol) const {
+  CUfunction function = nullptr;
   if (module.find_function != nullptr) {
     function = static_cast<CUfunction>(module.find_function(symbol));
     if (function == nullptr)
       fail("nvcc built no code that this card runs; pass it -arch=sm_", architecture_);
     return function;
   }
-  if (loaded.handle == nullptr) {
-    const CUresult result = driver().cuModuleLoadData(&loaded.handle, best_image(module)->bytes);
+  if (handle == nullptr) {
+    const CUresult result = driver().cuModuleLoadData(&handle, best_image(module)->bytes);
     if (result != CUDA_SUCCESS)
       fail("the driver refuses the device code: ", driver().describe(result),
            "; update the driver, or translate with --gpu-arch ", architecture_);
   }
-  check(driver().cuModuleGetFunction(&function, loaded.handle, name), "find the kernel's code");
+  check(driver().cuModuleGetFunction(&function, handle, name), "find the kernel's code");
+  return function;
+}
+
+Modules::Function Modules::find(const detail::ModuleInfo &module, const char *name,
+                                const void *symbol) {
+  const std::lock_guard lock(mutex_);
+  Loaded &loaded = loaded_[&module];
+  Function &function = loaded.functions[name];
+  if (function.handle != nullptr)
+    return function;
+  CUfunction handle = load(module, loaded.handle, name, symbol);
+  int compiled_for = 0;
+  check(driver().cuFuncGetAttribute(&compiled_for, CU_FUNC_ATTRIBUTE_PTX_VERSION, handle),
+        "describe the kernel's code");
+  // Texture caches are only sure to be fresh at the start of a kernel that overlaps no other.
+  constexpr int hopper = 90;
+  function = {handle, compiled_for >= hopper && !module.uses_textures};
   return function;
 }
 

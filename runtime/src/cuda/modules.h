@@ -11,20 +11,28 @@ namespace rebrook::runtime::cuda {
 /// The code loaded on one card. Its context must be current.
 class Modules {
 public:
+  struct Function {
+    CUfunction handle = nullptr;
+    /// Whether it may start before the kernel ahead of it has ended: see `await_turn`.
+    bool awaits_turn = false;
+  };
+
   explicit Modules(int architecture) : architecture_(architecture) {}
 
   bool has_code(const detail::ModuleInfo &module) const;
   /// `name` must last as long as the module, since its address is the key.
-  CUfunction find(const detail::ModuleInfo &module, const char *name, const void *symbol);
+  Function find(const detail::ModuleInfo &module, const char *name, const void *symbol);
   bool is_loaded(const detail::ModuleInfo &module);
   void unload(const detail::ModuleInfo &module) noexcept;
 
 private:
   struct Loaded {
     CUmodule handle = nullptr;
-    std::unordered_map<const char *, CUfunction> functions;
+    std::unordered_map<const char *, Function> functions;
   };
 
+  CUfunction load(const detail::ModuleInfo &module, CUmodule &handle, const char *name,
+                  const void *symbol) const;
   const detail::DeviceImage *best_image(const detail::ModuleInfo &module) const;
 
   int architecture_;

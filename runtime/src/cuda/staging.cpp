@@ -3,9 +3,11 @@
 #include "core/thread_pool.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <deque>
 #include <memory>
+#include <span>
 
 namespace rebrook::runtime::cuda {
 namespace {
@@ -55,8 +57,47 @@ void Staging::upload(char *to, const void *from, u64 bytes) {
   }
 }
 
+char *Staging::mailbox() {
+  if (mailbox_ == nullptr)
+    check(driver().cuMemHostAlloc(reinterpret_cast<void **>(&mailbox_), mailbox_bytes,
+                                  CU_MEMHOSTALLOC_DEVICEMAP),
+          "pin a transfer buffer");
+  return mailbox_;
+}
+
+void Staging::fetch(void *to, u32 bytes, const std::function<void(char *)> &queue_work) {
+  // Seeing every word change is several microseconds quicker than hearing that the queue is done.
+  // A result that happens to be this pattern only takes the slower way.
+  constexpr u32 empty = 0xffdeadef;
+  constexpr u32 looks_per_query = 1024;
+  const std::lock_guard lock(mutex_);
+  const std::span words(reinterpret_cast<u32 *>(mailbox()),
+                        bytes % sizeof(u32) == 0 ? bytes / sizeof(u32) : 0);
+  std::ranges::fill(words, empty);
+  queue_work(mailbox_);
+  const auto has_arrived = [&] {
+    return !words.empty() &&
+           std::ranges::all_of(words, [](u32 &word) { return std::atomic_ref(word) != empty; });
+  };
+  for (u32 looks = 1; !has_arrived(); ++looks) {
+    if (looks % looks_per_query != 0)
+      continue;
+    if (const CUresult state = driver().cuStreamQuery(queue_); state != CUDA_ERROR_NOT_READY) {
+      check(state, "finish its work");
+      break;
+    }
+  }
+  std::memcpy(to, mailbox_, bytes);
+}
+
 void Staging::download(void *to, const char *from, u64 bytes) {
   const std::lock_guard lock(mutex_);
+  if (bytes <= mailbox_bytes) {
+    check(driver().cuMemcpyDtoHAsync(mailbox(), address(from), bytes, queue_), "download");
+    check(driver().cuStreamSynchronize(queue_), "finish its work");
+    std::memcpy(to, mailbox_, bytes);
+    return;
+  }
   std::deque<const Slot *> in_flight;
   for (u64 asked = 0, done = 0; done < bytes; done += slot_bytes) {
     for (; asked < bytes && in_flight.size() < slots_.size(); asked += slot_bytes) {

@@ -3,6 +3,8 @@
 #include "call/binding.h"
 #include "core/error.h"
 #include "core/immortal.h"
+#include "graphics/ogl.h"
+#include "inspect/profile.h"
 #include "inspect/verifier.h"
 
 #include <utility>
@@ -48,9 +50,9 @@ public:
     const u64 number = ++calls_;
     const char *name = is_upload ? "streamRead" : "streamWrite";
     if (is_upload)
-      stream.read(host);
+      graphics::read(stream, host);
     else
-      stream.write(const_cast<void *>(host));
+      graphics::write(stream, const_cast<void *>(host));
 
     if (verifier_.is_on()) {
       verifier_.check_is_written(
@@ -94,6 +96,8 @@ void call(const KernelInfo &kernel, std::span<const Argument> arguments,
           const CallOptions &options) {
   if (Inspector *active = inspector())
     active->call(kernel, arguments, options);
+  else if (Profile *active = profile())
+    active->call(kernel, arguments, options);
   else
     call_kernel(kernel, arguments, options);
 }
@@ -101,17 +105,21 @@ void call(const KernelInfo &kernel, std::span<const Argument> arguments,
 void read(const Stream &stream, const void *host) {
   if (Inspector *active = inspector())
     active->transfer(stream, host, true);
+  else if (Profile *active = profile())
+    active->transfer("streamRead", stream, [&] { graphics::read(stream, host); });
   else
-    stream.read(host);
+    graphics::read(stream, host);
 }
 
 void write(const Stream &stream, void *host, bool may_return_early) {
   if (Inspector *active = inspector())
     active->transfer(stream, host, false);
+  else if (Profile *active = profile())
+    active->transfer("streamWrite", stream, [&] { graphics::write(stream, host); });
   else if (may_return_early)
     stream.start_write(host);
   else
-    stream.write(host);
+    graphics::write(stream, host);
 }
 
 } // namespace rebrook::runtime::inspect

@@ -1,6 +1,6 @@
 // The calls that `rebrook verify` and `rebrook record` watch. They start a program with
-// REBROOK_VERIFY or REBROOK_RECORD naming a file; without these, each function below costs one
-// test.
+// REBROOK_VERIFY or REBROOK_RECORD naming a file. Without these and REBROOK_PROFILE, each function
+// below costs two tests.
 #pragma once
 
 #include "call/call.h"

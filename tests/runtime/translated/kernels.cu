@@ -46,10 +46,10 @@ REBROOK_INLINE void loadGather(Gather<float1, 1> table, float1 &found, int4 inst
   found = table[uint1(instance.x)];
 }
 
-REBROOK_INLINE void neighbours(Gather<float1, 2> grid, float1 &sum, float4 indexof_sum) {
-  float2 p = swizzle<X, Y>(indexof_sum);
-  sum = grid[p - float2(1.0f, 0.0f)] + grid[p + float2(1.0f, 0.0f)] + grid[p - float2(0.0f, 1.0f)] +
-        grid[p + float2(0.0f, 1.0f)];
+REBROOK_INLINE void neighbours(Gather<float1, 2> grid, float1 &sum, index4 indexof_sum) {
+  index2 p = swizzle<X, Y>(indexof_sum);
+  sum = grid[p - index2(1.0f, 0.0f)] + grid[p + index2(1.0f, 0.0f)] + grid[p - index2(0.0f, 1.0f)] +
+        grid[p + index2(0.0f, 1.0f)];
 }
 
 REBROOK_INLINE void keepPositive(float1 x, Vout<float1> &kept) {
@@ -69,6 +69,32 @@ REBROOK_INLINE void multiply(uint4 b, uint4 &a) {
 
 REBROOK_INLINE void addBytes(uchar3 x, uchar3 &total) { total = uchar3(int3(total) + int3(x)); }
 
+REBROOK_INLINE void splitBySign(float1 x, Vout<float2> &positive, Vout<float1> &negative,
+                                float1 &doubled, float4 indexof_x) {
+  doubled = doubled + 2.0f * x;
+  positive.value = float2(x, indexof_x.y * 8192.0f + indexof_x.x);
+  negative.value = x;
+  if (x > 0.0f) {
+    positive.push();
+  } else {
+    negative.push();
+  }
+}
+
+REBROOK_INLINE void pushTwice(float1 x, Vout<float1> &kept) {
+  kept.value = x;
+  if (x > 0.0f) {
+    kept.push();
+  }
+  if (x > 0.5f) {
+    kept.push();
+  }
+}
+
+REBROOK_INLINE void stepBack(Gather<float1, 1> row, float1 &found, index4 indexof_found) {
+  found = row[indexof_found.x + 3.0f - 5.0f];
+}
+
 using copy_call = Map<REBROOK_BODY(copy), Input<float1>, Output<float1, moved>>;
 using saxpy_call = Map<REBROOK_BODY(saxpy), Constant<float1>, Input<float1>, Input<float1>,
                        Output<float1, computed>>;
@@ -76,20 +102,26 @@ using mixture_call = Map<REBROOK_BODY(mixture), Input<float3>, Input<float1>,
                          Output<float3, computed>, Output<float2, computed>>;
 using spin_call = Map<REBROOK_BODY(spin), Input<Particle>, Output<Particle, moved>>;
 using locate_call = Map<REBROOK_BODY(locate), Output<int4, moved>, OutputPosition<int4>>;
-using loadGather_call = Map<REBROOK_BODY(loadGather), Constant<Gather<float1, 1>>,
+using loadGather_call = Map<REBROOK_BODY(loadGather), GatherInput<Gather<float1, 1>>,
                             Output<float1, moved>, OutputPosition<int4>>;
-using neighbours_call = Map<REBROOK_BODY(neighbours), Constant<Gather<float1, 2>>,
-                            Output<float1, computed>, OutputPosition<float4>>;
+using neighbours_call = Map<REBROOK_BODY(neighbours), GatherInput<Gather<float1, 2>>,
+                            Output<float1, computed>, OutputPosition<index4>>;
 using keepPositive_call =
     Map<REBROOK_BODY(keepPositive), Input<float1>, PushOutput<float1, 1, moved>>;
 using add_call = Reduction<REBROOK_BODY(add), float1, RightOperand, LeftOperand>;
 using multiply_call = Reduction<REBROOK_BODY(multiply), uint4, RightOperand, LeftOperand>;
 using addBytes_call = Reduction<REBROOK_BODY(addBytes), uchar3, RightOperand, LeftOperand>;
+using splitBySign_call =
+    Map<REBROOK_BODY(splitBySign), Input<float1>, PushOutput<float2, 0, computed>,
+        PushOutput<float1, 1, moved>, Output<float1, computed>, InputPosition<float4>>;
+using pushTwice_call = Map<REBROOK_BODY(pushTwice), Input<float1>, PushOutput<float1, 0, moved>>;
+using stepBack_call = Map<REBROOK_BODY(stepBack), GatherInput<Gather<float1, 1>>,
+                          Output<float1, moved>, OutputPosition<index4>>;
 
 REBROOK_ENTRY(256) void copy_flat(const copy_call call) { call.run_flat<4>(); }
-REBROOK_ENTRY(256) void copy_general(const copy_call call) { call.run_tiles<4, 1>(); }
+REBROOK_ENTRY(256) void copy_general(const copy_call call) { call.run_tiles<8, 1>(); }
 REBROOK_ENTRY(256) void saxpy_flat(const saxpy_call call) { call.run_flat<4>(); }
-REBROOK_ENTRY(256) void saxpy_general(const saxpy_call call) { call.run_tiles<4, 1>(); }
+REBROOK_ENTRY(256) void saxpy_general(const saxpy_call call) { call.run_tiles<8, 1>(); }
 REBROOK_ENTRY(256) void mixture_flat(const mixture_call call) { call.run_flat<4>(); }
 REBROOK_ENTRY(256) void mixture_general(const mixture_call call) { call.run_tiles<2, 1>(); }
 REBROOK_ENTRY(256) void spin_flat(const spin_call call) { call.run_flat<4>(); }
@@ -97,22 +129,29 @@ REBROOK_ENTRY(256) void spin_general(const spin_call call) { call.run_tiles<2, 1
 REBROOK_ENTRY(256) void locate_general(const locate_call call) { call.run_tiles<4, 1>(); }
 REBROOK_ENTRY(256) void loadGather_general(const loadGather_call call) { call.run_tiles<4, 1>(); }
 REBROOK_ENTRY(256) void neighbours_general(const neighbours_call call) { call.run_tiles<1, 4>(); }
-REBROOK_ENTRY(256) void keepPositive_general(const keepPositive_call call) {
-  call.run_tiles<1, 1>();
+REBROOK_ENTRY(256) void keepPositive_compaction(const keepPositive_call call) {
+  call.run_compaction<16>();
 }
+REBROOK_ENTRY(256) void keepPositive_general(const keepPositive_call call) { call.run_each(); }
 REBROOK_ENTRY(256) void add_rows(const add_call call) { call.run_rows(); }
 REBROOK_ENTRY(256) void add_general(const add_call call) { call.run_general(); }
 REBROOK_ENTRY(256) void multiply_rows(const multiply_call call) { call.run_rows(); }
 REBROOK_ENTRY(256) void multiply_general(const multiply_call call) { call.run_general(); }
 REBROOK_ENTRY(256) void addBytes_rows(const addBytes_call call) { call.run_rows(); }
 REBROOK_ENTRY(256) void addBytes_general(const addBytes_call call) { call.run_general(); }
+REBROOK_ENTRY(256) void splitBySign_compaction(const splitBySign_call call) {
+  call.run_compaction<4>();
+}
+REBROOK_ENTRY(256) void splitBySign_general(const splitBySign_call call) { call.run_each(); }
+REBROOK_ENTRY(256) void pushTwice_general(const pushTwice_call call) { call.run_each(); }
+REBROOK_ENTRY(256) void stepBack_general(const stepBack_call call) { call.run_tiles<4, 1>(); }
 
 const detail::ModuleInfo device_code = {nullptr, 0, detail::find_cuda_function, false, false};
 const detail::ModuleOwner device_code_owner(device_code);
 
 const detail::ParameterInfo copy_parameters[] = {
-    {"from", detail::Role::input, 0, "float", 4, false, 0, {}},
-    {"to", detail::Role::output, 1, "float", 4, false, 0, {}},
+    {"from", detail::Role::input, 0, "float", 4, false, 0, {}, {}},
+    {"to", detail::Role::output, 1, "float", 4, false, 0, {}, {}},
 };
 const detail::KernelInfo copy_info = {
     "copy",
@@ -121,22 +160,23 @@ const detail::KernelInfo copy_info = {
     copy_parameters,
     2,
     4,
-    &copy_call::run_span<true>,
-    &copy_call::run_span_wide<true>,
+    &copy_call::run_span<pure>,
+    &copy_call::run_span_wide<pure>,
     nullptr,
     &device_code,
     {"copy_flat", reinterpret_cast<const void *>(copy_flat), 4, 1},
-    {"copy_general", reinterpret_cast<const void *>(copy_general), 4, 1},
+    {"copy_general", reinterpret_cast<const void *>(copy_general), 8, 1},
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
 };
 
 const detail::ParameterInfo saxpy_parameters[] = {
-    {"a", detail::Role::constant, 0, "float", 4, false, 0, {}},
-    {"x", detail::Role::input, 1, "float", 4, false, 0, {}},
-    {"y", detail::Role::input, 2, "float", 4, false, 0, {}},
-    {"result", detail::Role::output, 3, "float", 4, false, 0, {}},
+    {"a", detail::Role::constant, 0, "float", 4, false, 0, {}, {}},
+    {"x", detail::Role::input, 1, "float", 4, false, 0, {}, {}},
+    {"y", detail::Role::input, 2, "float", 4, false, 0, {}, {}},
+    {"result", detail::Role::output, 3, "float", 4, false, 0, {}, {}},
 };
 const detail::KernelInfo saxpy_info = {
     "saxpy",
@@ -145,22 +185,23 @@ const detail::KernelInfo saxpy_info = {
     saxpy_parameters,
     4,
     8,
-    &saxpy_call::run_span<true>,
-    &saxpy_call::run_span_wide<true>,
+    &saxpy_call::run_span<pure>,
+    &saxpy_call::run_span_wide<pure>,
     nullptr,
     &device_code,
     {"saxpy_flat", reinterpret_cast<const void *>(saxpy_flat), 4, 1},
-    {"saxpy_general", reinterpret_cast<const void *>(saxpy_general), 4, 1},
+    {"saxpy_general", reinterpret_cast<const void *>(saxpy_general), 8, 1},
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
 };
 
 const detail::ParameterInfo mixture_parameters[] = {
-    {"v", detail::Role::input, 0, "float3", 12, false, 0, {}},
-    {"s", detail::Role::input, 1, "float", 4, false, 0, {}},
-    {"simple", detail::Role::output, 2, "float3", 12, false, 0, {}},
-    {"library", detail::Role::output, 3, "float2", 8, false, 0, {}},
+    {"v", detail::Role::input, 0, "float3", 12, false, 0, {}, {}},
+    {"s", detail::Role::input, 1, "float", 4, false, 0, {}, {}},
+    {"simple", detail::Role::output, 2, "float3", 12, false, 0, {}, {}},
+    {"library", detail::Role::output, 3, "float2", 8, false, 0, {}, {}},
 };
 const detail::KernelInfo mixture_info = {
     "mixture",
@@ -169,8 +210,8 @@ const detail::KernelInfo mixture_info = {
     mixture_parameters,
     4,
     188,
-    &mixture_call::run_span<true>,
-    &mixture_call::run_span_wide<true>,
+    &mixture_call::run_span<pure>,
+    &mixture_call::run_span_wide<pure>,
     nullptr,
     &device_code,
     {"mixture_flat", reinterpret_cast<const void *>(mixture_flat), 4, 1},
@@ -178,11 +219,12 @@ const detail::KernelInfo mixture_info = {
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
 };
 
 const detail::ParameterInfo spin_parameters[] = {
-    {"before", detail::Role::input, 0, "float3 float2", 20, false, 0, {}},
-    {"after", detail::Role::output, 1, "float3 float2", 20, false, 0, {}},
+    {"before", detail::Role::input, 0, "float3 float2", 20, false, 0, {}, {}},
+    {"after", detail::Role::output, 1, "float3 float2", 20, false, 0, {}, {}},
 };
 const detail::KernelInfo spin_info = {
     "spin",
@@ -191,8 +233,8 @@ const detail::KernelInfo spin_info = {
     spin_parameters,
     2,
     8,
-    &spin_call::run_span<true>,
-    &spin_call::run_span_wide<true>,
+    &spin_call::run_span<pure>,
+    &spin_call::run_span_wide<pure>,
     nullptr,
     &device_code,
     {"spin_flat", reinterpret_cast<const void *>(spin_flat), 4, 1},
@@ -200,11 +242,12 @@ const detail::KernelInfo spin_info = {
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
 };
 
 const detail::ParameterInfo locate_parameters[] = {
-    {"position", detail::Role::output, 0, "int4", 16, false, 0, {}},
-    {"instance", detail::Role::output_position, -1, "", 0, false, 0, {}},
+    {"position", detail::Role::output, 0, "int4", 16, false, 0, {}, {}},
+    {"instance", detail::Role::output_position, -1, "", 0, false, 0, {}, {}},
 };
 const detail::KernelInfo locate_info = {
     "locate",
@@ -213,8 +256,8 @@ const detail::KernelInfo locate_info = {
     locate_parameters,
     2,
     7,
-    &locate_call::run_span<true>,
-    &locate_call::run_span_wide<true>,
+    &locate_call::run_span<pure>,
+    &locate_call::run_span_wide<pure>,
     nullptr,
     &device_code,
     {nullptr, nullptr, 0, 0},
@@ -222,12 +265,13 @@ const detail::KernelInfo locate_info = {
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
 };
 
 const detail::ParameterInfo loadGather_parameters[] = {
-    {"table", detail::Role::gather, 0, "float", 4, false, 0, {}},
-    {"found", detail::Role::output, 1, "float", 4, false, 0, {}},
-    {"instance", detail::Role::output_position, -1, "", 0, false, 0, {}},
+    {"table", detail::Role::gather, 0, "float", 4, false, 0, {}, {}},
+    {"found", detail::Role::output, 1, "float", 4, false, 0, {}, {}},
+    {"instance", detail::Role::output_position, -1, "", 0, false, 0, {}, {}},
 };
 const detail::KernelInfo loadGather_info = {
     "loadGather",
@@ -236,8 +280,8 @@ const detail::KernelInfo loadGather_info = {
     loadGather_parameters,
     3,
     13,
-    &loadGather_call::run_span<true>,
-    &loadGather_call::run_span_wide<true>,
+    &loadGather_call::run_span<pure>,
+    &loadGather_call::run_span_wide<pure>,
     nullptr,
     &device_code,
     {nullptr, nullptr, 0, 0},
@@ -245,12 +289,13 @@ const detail::KernelInfo loadGather_info = {
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
 };
 
 const detail::ParameterInfo neighbours_parameters[] = {
-    {"grid", detail::Role::gather, 0, "float", 4, true, 0, {}},
-    {"sum", detail::Role::output, 1, "float", 4, false, 0, {}},
-    {"sum", detail::Role::output_position, -1, "", 0, true, 0, {}},
+    {"grid", detail::Role::gather, 0, "float", 4, true, 0, {}, {true, -1, 1, false, 0, 0}},
+    {"sum", detail::Role::output, 1, "float", 4, false, 0, {}, {}},
+    {"sum", detail::Role::output_position, -1, "", 0, true, 0, {}, {}},
 };
 const detail::KernelInfo neighbours_info = {
     "neighbours",
@@ -259,8 +304,8 @@ const detail::KernelInfo neighbours_info = {
     neighbours_parameters,
     3,
     48,
-    &neighbours_call::run_span<true>,
-    &neighbours_call::run_span_wide<true>,
+    &neighbours_call::run_span<reads_neighbours>,
+    &neighbours_call::run_span_wide<reads_neighbours>,
     nullptr,
     &device_code,
     {nullptr, nullptr, 0, 0},
@@ -268,11 +313,12 @@ const detail::KernelInfo neighbours_info = {
     {0, 0, false},
     nullptr,
     nullptr,
+    true,
 };
 
 const detail::ParameterInfo keepPositive_parameters[] = {
-    {"x", detail::Role::input, 0, "float", 4, false, 0, {}},
-    {"kept", detail::Role::vout, 1, "float", 4, false, 0, {}},
+    {"x", detail::Role::input, 0, "float", 4, false, 0, {}, {}},
+    {"kept", detail::Role::vout, 1, "float", 4, false, 0, {}, {}},
 };
 const detail::KernelInfo keepPositive_info = {
     "keepPositive",
@@ -281,20 +327,21 @@ const detail::KernelInfo keepPositive_info = {
     keepPositive_parameters,
     2,
     5,
-    &keepPositive_call::run_span<false>,
-    &keepPositive_call::run_span_wide<false>,
+    &keepPositive_call::run_span<has_effects>,
+    &keepPositive_call::run_span_wide<has_effects>,
     nullptr,
     &device_code,
-    {nullptr, nullptr, 0, 0},
+    {"keepPositive_compaction", reinterpret_cast<const void *>(keepPositive_compaction), 16, 1},
     {"keepPositive_general", reinterpret_cast<const void *>(keepPositive_general), 1, 1},
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
 };
 
 const detail::ParameterInfo add_parameters[] = {
-    {"x", detail::Role::input, 0, "float", 4, false, 0, {}},
-    {"total", detail::Role::accumulator, 1, "float", 4, false, 0, {}},
+    {"x", detail::Role::input, 0, "float", 4, false, 0, {}, {}},
+    {"total", detail::Role::accumulator, 1, "float", 4, false, 0, {}, {}},
 };
 const detail::KernelInfo add_info = {
     "add",
@@ -312,11 +359,12 @@ const detail::KernelInfo add_info = {
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
 };
 
 const detail::ParameterInfo multiply_parameters[] = {
-    {"b", detail::Role::input, 0, "uint4", 16, false, 0, {}},
-    {"a", detail::Role::accumulator, 1, "uint4", 16, false, 0, {}},
+    {"b", detail::Role::input, 0, "uint4", 16, false, 0, {}, {}},
+    {"a", detail::Role::accumulator, 1, "uint4", 16, false, 0, {}, {}},
 };
 const detail::KernelInfo multiply_info = {
     "multiply",
@@ -334,11 +382,12 @@ const detail::KernelInfo multiply_info = {
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
 };
 
 const detail::ParameterInfo addBytes_parameters[] = {
-    {"x", detail::Role::input, 0, "uchar3", 3, false, 0, {}},
-    {"total", detail::Role::accumulator, 1, "uchar3", 3, false, 0, {}},
+    {"x", detail::Role::input, 0, "uchar3", 3, false, 0, {}, {}},
+    {"total", detail::Role::accumulator, 1, "uchar3", 3, false, 0, {}, {}},
 };
 const detail::KernelInfo addBytes_info = {
     "addBytes",
@@ -356,6 +405,80 @@ const detail::KernelInfo addBytes_info = {
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
+};
+
+const detail::ParameterInfo splitBySign_parameters[] = {
+    {"x", detail::Role::input, 0, "float", 4, false, 0, {}, {}},
+    {"positive", detail::Role::vout, 1, "float2", 8, false, 0, {}, {}},
+    {"negative", detail::Role::vout, 2, "float", 4, false, 0, {}, {}},
+    {"doubled", detail::Role::output, 3, "float", 4, false, 0, {}, {}},
+    {"x", detail::Role::input_position, 0, "", 0, true, 0, {}, {}},
+};
+const detail::KernelInfo splitBySign_info = {
+    "splitBySign",
+    "kernels.br",
+    47,
+    splitBySign_parameters,
+    5,
+    15,
+    &splitBySign_call::run_span<has_effects>,
+    &splitBySign_call::run_span_wide<has_effects>,
+    nullptr,
+    &device_code,
+    {"splitBySign_compaction", reinterpret_cast<const void *>(splitBySign_compaction), 4, 1},
+    {"splitBySign_general", reinterpret_cast<const void *>(splitBySign_general), 1, 1},
+    {0, 0, false},
+    nullptr,
+    nullptr,
+    false,
+};
+
+const detail::ParameterInfo pushTwice_parameters[] = {
+    {"x", detail::Role::input, 0, "float", 4, false, 0, {}, {}},
+    {"kept", detail::Role::vout, 1, "float", 4, false, 0, {}, {}},
+};
+const detail::KernelInfo pushTwice_info = {
+    "pushTwice",
+    "kernels.br",
+    55,
+    pushTwice_parameters,
+    2,
+    6,
+    &pushTwice_call::run_span<has_effects>,
+    &pushTwice_call::run_span_wide<has_effects>,
+    nullptr,
+    &device_code,
+    {nullptr, nullptr, 0, 0},
+    {"pushTwice_general", reinterpret_cast<const void *>(pushTwice_general), 1, 1},
+    {0, 0, false},
+    nullptr,
+    nullptr,
+    false,
+};
+
+const detail::ParameterInfo stepBack_parameters[] = {
+    {"row", detail::Role::gather, 0, "float", 4, true, 0, {}, {true, -2, -2, false, 0, 0}},
+    {"found", detail::Role::output, 1, "float", 4, false, 0, {}, {}},
+    {"found", detail::Role::output_position, -1, "", 0, true, 0, {}, {}},
+};
+const detail::KernelInfo stepBack_info = {
+    "stepBack",
+    "kernels.br",
+    61,
+    stepBack_parameters,
+    3,
+    15,
+    &stepBack_call::run_span<reads_neighbours>,
+    &stepBack_call::run_span_wide<reads_neighbours>,
+    nullptr,
+    &device_code,
+    {nullptr, nullptr, 0, 0},
+    {"stepBack_general", reinterpret_cast<const void *>(stepBack_general), 4, 1},
+    {0, 0, false},
+    nullptr,
+    nullptr,
+    true,
 };
 
 } // namespace kernels_br
@@ -385,7 +508,8 @@ void saxpy(const float &a, brook::stream x, brook::stream y, brook::stream resul
 }
 // For prototypes that take constants by value. A friend is hidden from calls here.
 struct rebrook_by_value_saxpy {
-  friend __attribute__((used)) void saxpy(float a, brook::stream x, brook::stream y, brook::stream result) {
+  friend __attribute__((used)) void saxpy(float a, brook::stream x, brook::stream y,
+                                          brook::stream result) {
     brook::detail::call(rebrook::kernels_br::saxpy_info, {brook::detail::value(a), x, y, result});
   }
 };
@@ -434,6 +558,21 @@ void addBytes(brook::stream x, brook::stream total) {
 }
 void addBytes(brook::stream x, uchar3 &total) {
   brook::detail::call(rebrook::kernels_br::addBytes_info, {x, brook::detail::value(total)});
+}
+
+void splitBySign(brook::stream x, brook::stream &positive, brook::stream &negative,
+                 brook::stream doubled) {
+  brook::detail::call(
+      rebrook::kernels_br::splitBySign_info,
+      {x, brook::detail::replace(positive), brook::detail::replace(negative), doubled});
+}
+
+void pushTwice(brook::stream x, brook::stream &kept) {
+  brook::detail::call(rebrook::kernels_br::pushTwice_info, {x, brook::detail::replace(kept)});
+}
+
+void stepBack(brook::stream row, brook::stream found) {
+  brook::detail::call(rebrook::kernels_br::stepBack_info, {row, found});
 }
 
 BROOK_HOST_CODE_END

@@ -19,7 +19,7 @@ REBROOK_INLINE void textureGather(Gather<float1, 1> table, float1 &found, int4 i
   found = table[instance.x];
 }
 
-using textureGather_call = Map<REBROOK_BODY(textureGather), Constant<Gather<float1, 1>>,
+using textureGather_call = Map<REBROOK_BODY(textureGather), GatherInput<Gather<float1, 1>>,
                                Output<float1, moved>, OutputPosition<int4>>;
 
 REBROOK_ENTRY(256) void textureGather_general(const textureGather_call call) {
@@ -30,9 +30,9 @@ const detail::ModuleInfo device_code = {nullptr, 0, detail::find_cuda_function, 
 const detail::ModuleOwner device_code_owner(device_code);
 
 const detail::ParameterInfo textureGather_parameters[] = {
-    {"table", detail::Role::gather, 0, "float", 4, false, 0, {}},
-    {"found", detail::Role::output, 1, "float", 4, false, 0, {}},
-    {"instance", detail::Role::output_position, -1, "", 0, false, 0, {}},
+    {"table", detail::Role::gather, 0, "float", 4, false, 0, {}, {}},
+    {"found", detail::Role::output, 1, "float", 4, false, 0, {}, {}},
+    {"instance", detail::Role::output_position, -1, "", 0, false, 0, {}, {}},
 };
 const detail::KernelInfo textureGather_info = {
     "textureGather",
@@ -41,8 +41,8 @@ const detail::KernelInfo textureGather_info = {
     textureGather_parameters,
     3,
     13,
-    &textureGather_call::run_span<true>,
-    &textureGather_call::run_span_wide<true>,
+    &textureGather_call::run_span<pure>,
+    &textureGather_call::run_span_wide<pure>,
     nullptr,
     &device_code,
     {nullptr, nullptr, 0, 0},
@@ -50,6 +50,7 @@ const detail::KernelInfo textureGather_info = {
     {0, 0, false},
     nullptr,
     nullptr,
+    false,
 };
 
 } // namespace textures_br

@@ -4,12 +4,17 @@
 
 #include <cuda.h>
 #include <dlfcn.h>
+#include <filesystem>
+#include <fstream>
 #include <future>
 #include <nvrtc.h>
 #include <set>
+#include <sstream>
 
 namespace rebrook::translator {
 namespace {
+
+namespace fs = std::filesystem;
 
 std::set<int> supported_architectures() {
   int count = 0;
@@ -40,10 +45,42 @@ std::set<int> installed_architectures() {
   return found;
 }
 
+/// NVRTC puts absolute paths into line information, so it gets names that are the same everywhere.
+struct Sources {
+  std::string main;
+  std::vector<std::string> header_names;
+  std::vector<std::string> headers;
+
+  Sources(const std::string &source, const fs::path &include_folder) {
+    std::istringstream lines(source);
+    for (std::string line; std::getline(lines, line); main += line + "\n")
+      if (const size_t path = line.find('"') + 1;
+          line.starts_with("#line ") && path != 0 && line[path] != '/')
+        line.insert(path, "/proc/self/cwd/");
+    std::error_code ignored;
+    for (const fs::path &file :
+         fs::recursive_directory_iterator(include_folder / "rebrook", ignored)) {
+      if (file.extension() != ".h")
+        continue;
+      const std::string &name = header_names.emplace_back(file.lexically_relative(include_folder));
+      std::ostringstream text;
+      text << "#line 1 \"/" << name << "\"\n" << std::ifstream(file).rdbuf();
+      headers.push_back(text.str());
+    }
+  }
+};
+
+std::vector<const char *> pointers(const std::vector<std::string> &strings) {
+  std::vector<const char *> all(strings.size());
+  std::ranges::transform(strings, all.begin(), &std::string::c_str);
+  return all;
+}
+
 class Compilation {
 public:
-  explicit Compilation(const std::string &source) {
-    nvrtcCreateProgram(&program_, source.c_str(), "kernels.cu", 0, nullptr, nullptr);
+  explicit Compilation(const Sources &sources) {
+    nvrtcCreateProgram(&program_, sources.main.c_str(), "/kernels.cu", int(sources.headers.size()),
+                       pointers(sources.headers).data(), pointers(sources.header_names).data());
   }
   Compilation(const Compilation &) = delete;
   Compilation &operator=(const Compilation &) = delete;
@@ -51,12 +88,8 @@ public:
 
   DeviceCode run(std::vector<std::string> flags, int architecture, bool is_ptx) {
     flags.push_back(concat(is_ptx ? "-arch=compute_" : "-arch=sm_", architecture));
-    std::vector<const char *> arguments;
-    arguments.reserve(flags.size());
-    for (const std::string &flag : flags)
-      arguments.push_back(flag.c_str());
     const nvrtcResult result =
-        nvrtcCompileProgram(program_, int(arguments.size()), arguments.data());
+        nvrtcCompileProgram(program_, int(flags.size()), pointers(flags).data());
     if (result != NVRTC_SUCCESS)
       return {{},
               concat(nvrtcGetErrorString(result), "\n",
@@ -97,11 +130,12 @@ DeviceCode compile_device_code(const std::string &source, const Options &options
                                   std::inserter(cards, cards.end()));
 
   const std::vector<std::string> flags = {
-      "-std=c++17", "-w", "-I" + include_folder,
+      "-std=c++17", "-w", "-lineinfo",
       options.floating_point == FloatingPoint::fast ? "--use_fast_math" : "--fmad=false"};
+  const Sources sources(source, include_folder);
   const auto start = [&](int architecture, bool is_ptx) {
     return std::async(std::launch::async, [&, architecture, is_ptx] {
-      return Compilation(source).run(flags, architecture, is_ptx);
+      return Compilation(sources).run(flags, architecture, is_ptx);
     });
   };
   std::vector<std::future<DeviceCode>> jobs;

@@ -191,6 +191,10 @@ private:
       const Stmt &start = *stmt.body[0];
       const std::string first =
           start.value ? print_statement(*start.value, unit_) : join(declarations(start));
+      if (stmt.walks_row && !unit_.is_checked) {
+        out_.line("REBROOK_INNER_LOOP");
+        locate(stmt.location);
+      }
       out_.open("for (", first, ";", test.empty() ? "" : " ", test, ";",
                 stmt.step ? " " + print_statement(*stmt.step, unit_) : "", ")");
     } else {
@@ -267,9 +271,12 @@ std::string parameter_type(const Variable &parameter, Names &names) {
 }
 
 void write_checked_bodies(const Unit &unit, Writer &out) {
+  // So `rebrook verify` also checks that indices mean what floats do.
+  unit.names.spell_indices_as_floats(true);
   for (const Function *function : unit.program.callees_first)
     if (function->has_checks)
       BodyWriter(unit, *function, out).run();
+  unit.names.spell_indices_as_floats(false);
 }
 
 void write_bodies(const Unit &unit, Writer &out) {

@@ -94,6 +94,8 @@ private:
   /// The form that reports to `rebrook verify`, if the expression has one.
   std::optional<std::string> checked(const Expr &expr) {
     const std::span<const ExprPtr> operands = expr.operands;
+    if (expr.kind == Expr::intrinsic && expr.type.is_index)
+      return exact(expr[0]).within(primary);
     if (expr.kind == Expr::kernel_call && expr.callee->has_checks)
       return concat(names_.own("checked"), "::", safe_name(expr.callee->name), "(",
                     arguments(operands, 0), ")");
@@ -179,7 +181,8 @@ private:
     if (from.is_logical() && from.type.is_scalar() && expr.type.is_scalar())
       return {cast(expr.type, logical(from))};
     Code code = loose(from);
-    const bool is_broadcast = from.type.is_scalar() && from.type.base == expr.type.base;
+    const bool is_broadcast = from.type.is_scalar() && from.type.base == expr.type.base &&
+                              !from.type.is_index && !expr.type.is_index;
     const bool is_small_count = code.is_loose && expr.type == Type::of(Base::u32) &&
                                 fold_integer(from).value_or(-1) >= 0 && from.type.base == Base::i32;
     if (is_broadcast || is_small_count)

@@ -1,75 +1,11 @@
 #include "emit/launches.h"
 
 #include "emit/expressions.h"
-
-#include <bit>
+#include "emit/gpu_plan.h"
 #include <filesystem>
 
 namespace rebrook::translator {
 namespace {
-
-struct GpuEntry {
-  std::string suffix;
-  std::string loop;
-  int columns = 1;
-  int rows = 1;
-};
-
-struct GpuPlan {
-  std::optional<GpuEntry> fast;
-  std::optional<GpuEntry> general;
-};
-
-/// The neighbours that a thread takes so that its widest stream moves in whole 16-byte words.
-int flat_batch(const Function &kernel) {
-  constexpr long long word = 16;
-  constexpr long long max_bytes = 128;
-  long long widest = 1;
-  for (const Variable *parameter : kernel.parameters)
-    widest = std::max(widest, parameter->is_stream() ? parameter->stored.size() : 1);
-  const long long batch =
-      word >> std::min(std::countr_zero(static_cast<unsigned long long>(widest)), 4);
-  return batch * widest <= max_bytes ? int(batch) : 1;
-}
-
-GpuPlan plan_entries(const Function &kernel) {
-  if (!kernel.host_dependency.empty())
-    return {};
-  if (kernel.is_reduction) {
-    constexpr long long max_shared_element = 256;
-    const bool has_rows = kernel.find(Variable::accumulator)->type.size() <= max_shared_element;
-    return {has_rows ? std::optional(GpuEntry{"rows", "run_rows"}) : std::nullopt,
-            GpuEntry{"general", "run_general"}};
-  }
-  if (kernel.group_size != 0)
-    return {std::nullopt, GpuEntry{"groups", concat("run_groups<", kernel.shared_bytes, ">")}};
-
-  // Several elements a thread only help a kernel that waits for memory, and copy its code.
-  constexpr long long unrolled_size = 1000;
-  constexpr long long bytes_in_flight = 96;
-  const bool is_light = !kernel.has_effects() && !kernel.has_loop && kernel.size <= unrolled_size;
-  const long long copies = is_light ? unrolled_size / std::max(kernel.size, 1LL) : 1;
-  long long bytes = 1;
-  bool reads_rows = false;
-  for (const Variable *parameter : kernel.parameters) {
-    bytes += parameter->is_stream() ? parameter->stored.size() : 0;
-    reads_rows = reads_rows || (parameter->type.kind == Type::gather && parameter->type.length > 1);
-  }
-  const auto at_most = [&](long long wanted) {
-    return int(std::bit_floor(static_cast<unsigned long long>(std::clamp(wanted, 1LL, copies))));
-  };
-
-  GpuPlan plan;
-  const int tile = at_most(std::min(4LL, bytes_in_flight / bytes));
-  const int columns = reads_rows ? 1 : tile;
-  plan.general = {"general", concat("run_tiles<", columns, ", ", tile / columns, ">"), columns,
-                  tile / columns};
-  if (is_light && !kernel.find(Variable::position) && !kernel.find(Variable::instance)) {
-    const int batch = at_most(flat_batch(kernel));
-    plan.fast = {"flat", concat("run_flat<", batch, ">"), batch};
-  }
-  return plan;
-}
 
 bool is_input_position(const Variable &parameter) {
   const Variable *subject = parameter.subject;
@@ -104,7 +40,7 @@ Binding bind(const Function &kernel, const Variable &parameter, Names &names) {
   case Variable::position:
   case Variable::instance:
     if (is_input_position(parameter))
-      return {name("InputPosition"), "input_position"};
+      return {concat(name("InputPosition"), "<", value, ">"), "input_position"};
     return {concat(name("OutputPosition"), "<", value, ">"), "output_position"};
   case Variable::discard:
     return {name("DiscardParameter"), "discard"};
@@ -113,8 +49,9 @@ Binding bind(const Function &kernel, const Variable &parameter, Names &names) {
   case Variable::host_calls:
     return {name("HostCallsParameter"), "host_calls"};
   default:
-    return {concat(name("Constant"), "<", value, ">"),
-            parameter.type.kind == Type::gather ? "gather" : "constant"};
+    if (parameter.type.kind == Type::gather)
+      return {concat(name("GatherInput"), "<", value, ">"), "gather"};
+    return {concat(name("Constant"), "<", value, ">"), "constant"};
   }
 }
 
@@ -146,6 +83,17 @@ long argument_number(const Function &kernel, const Variable &parameter) {
                        takes_argument);
 }
 
+std::string describe_reach(const Function &kernel, const Variable &gather) {
+  if (!gather.offsets && !gather.loop_end)
+    return "{}";
+  const auto [low, high] = gather.offsets.value_or(std::pair(0, 0));
+  const auto [constant, number] = gather.loop_end.value_or(Variable::LoopEnd{});
+  return concat("{", gather.offsets ? "true, " : "false, ", low, ", ", high, ", ",
+                constant != nullptr ? concat("true, ", argument_number(kernel, *constant))
+                                    : "false, 0",
+                ", ", number, "}");
+}
+
 std::string describe_parameter(const Function &kernel, const Variable &parameter, Names &names) {
   const bool has_elements = parameter.stored.is_valid();
   std::vector<std::string> fields;
@@ -160,7 +108,7 @@ std::string describe_parameter(const Function &kernel, const Variable &parameter
       ", detail::Role::", bind(kernel, parameter, names).role, ", ",
       argument_number(kernel, parameter), ", \"", join(fields, " "), "\", ",
       has_elements ? parameter.stored.size() : 0, ", ", is_float_indexed ? "true" : "false", ", ",
-      extents.size(), ", {", join(extents), "}},");
+      extents.size(), ", {", join(extents), "}, ", describe_reach(kernel, parameter), "},");
 }
 
 void write_images(const std::vector<DeviceImage> &images, Names &names, Writer &out) {
@@ -200,6 +148,18 @@ void write_replay(const Unit &unit, Writer &out) {
   out.close();
 }
 
+/// The template argument of a kernel's CPU loops.
+std::string span_kind(const Function &kernel, bool is_checked, const Names &names) {
+  if (kernel.is_reduction)
+    return {};
+  const bool reads_neighbours = std::ranges::any_of(
+      kernel.parameters, [](const Variable *p) { return p->offsets.has_value(); });
+  const char *kind = is_checked || kernel.has_effects() ? "has_effects"
+                     : reads_neighbours                 ? "reads_neighbours"
+                                                        : "pure";
+  return concat("<", names.library(kind, "call"), ">");
+}
+
 void write_description(const Unit &unit, const Function &kernel, bool has_symbols, Writer &out) {
   Names &names = unit.names;
   const std::string parameters =
@@ -221,10 +181,7 @@ void write_description(const Unit &unit, const Function &kernel, bool has_symbol
                   ", ", entry->columns, ", ", entry->rows, "}");
   };
   const auto span = [&](const char *function) {
-    return concat("&", call_type(kernel, names), "::", function,
-                  kernel.is_reduction    ? ""
-                  : kernel.has_effects() ? "<false>"
-                                         : "<true>");
+    return concat("&", call_type(kernel, names), "::", function, span_kind(kernel, false, names));
   };
   const GpuPlan plan = plan_entries(kernel);
   const Place place = unit.source.place(kernel.location);
@@ -236,7 +193,7 @@ void write_description(const Unit &unit, const Function &kernel, bool has_symbol
   out.line(has_symbols || !kernel.has_checks
                ? "nullptr"
                : concat("&", names.own("checked"), "::", call_type(kernel, names), "::run_span",
-                        kernel.is_reduction ? "" : "<false>"),
+                        span_kind(kernel, true, names)),
            ",");
   out.line("&", names.own("device_code"), ", ", describe_entry(plan.fast), ", ",
            describe_entry(plan.general), ",");
@@ -244,13 +201,14 @@ void write_description(const Unit &unit, const Function &kernel, bool has_symbol
            kernel.has_barrier ? "true" : "false", "}, ",
            kernel.find(Variable::host_calls) != nullptr ? names.own("replay") : "nullptr", ", ",
            kernel.host_dependency.empty() ? "nullptr" : string_literal(kernel.host_dependency),
-           ",");
+           ", ", kernel.has_indices ? "true" : "false", ",");
   out.close(";");
 }
 
 } // namespace
 
 void write_call_types(const Unit &unit, Writer &out) {
+  unit.names.spell_indices_as_floats(unit.is_checked);
   out.blank();
   for (const Function *kernel : launched_kernels(unit.program)) {
     if (unit.is_checked && !kernel->has_checks)
@@ -264,6 +222,7 @@ void write_call_types(const Unit &unit, Writer &out) {
              unit.names.library(kernel->is_reduction ? "Reduction" : "Map", "call"), "<",
              join(arguments), ">;");
   }
+  unit.names.spell_indices_as_floats(false);
 }
 
 void write_gpu_entries(const Unit &unit, Writer &out) {

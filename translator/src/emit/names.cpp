@@ -101,13 +101,16 @@ std::string Names::of(const Function &function) const {
   const std::string name = safe_name(function.name);
   const bool is_ambiguous =
       find_intrinsic(name) != nullptr ||
-      is_one_of(name, {"select", "settle", "load", "store", "fetch", "argument"});
+      is_one_of(name, {"select", "settle", "load", "store", "fetch", "argument", "in_bounds",
+                       "as_index", "as_vector", "largest"});
   return is_ambiguous ? concat(scope_, "::", name) : from_file_level(name);
 }
 
 std::string Names::of(const Type &type) const {
   switch (type.kind) {
   case Type::numeric:
+    if (type.is_index && !indices_are_floats_)
+      return library(concat("index", type.width));
     return library(type.is_scalar() ? type.name() + "1" : type.name());
   case Type::record:
     return from_file_level(safe_name(type.name()));

@@ -26,6 +26,9 @@ public:
   /// Makes a function's variables visible, or none.
   void enter(const Function *function);
 
+  /// Spells index types as the floats that they stand for, or no longer does.
+  void spell_indices_as_floats(bool as_floats) { indices_are_floats_ = as_floats; }
+
   const std::string &of(const Variable &variable) const { return variables_.at(&variable); }
   std::string of(const Function &function) const;
   std::string of(const Type &type) const;
@@ -50,6 +53,7 @@ private:
   void collect_constants(Stmt &stmt);
 
   std::string scope_;
+  bool indices_are_floats_ = false;
   std::unordered_set<std::string> file_level_;
   std::unordered_set<std::string> locals_;
   std::unordered_map<const Variable *, std::string> variables_;

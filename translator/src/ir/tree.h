@@ -53,6 +53,19 @@ struct Variable {
   bool is_float_indexed = false;
   /// Whether arithmetic reaches this output, so that its NaNs are replaced.
   bool is_computed = false;
+  /// Of a `vout`: the places that push to it. Passing it on counts as two.
+  int pushes = 0;
+
+  /// A component of a constant, or else with no `constant` a literal.
+  struct LoopEnd {
+    const Variable *constant;
+    int number;
+    bool operator==(const LoopEnd &) const = default;
+  };
+  /// Of a gather: the range that is added to the element's own x to index it,
+  std::optional<std::pair<long long, long long>> offsets;
+  /// and the end of the loops that walk along its rows.
+  std::optional<LoopEnd> loop_end;
 
   bool is_hidden() const { return kind >= position; }
   bool is_stream() const { return kind == input || kind == iterator || kind == output; }
@@ -196,6 +209,8 @@ struct Stmt {
   ExprPtr value;
   ExprPtr step;
   std::string keyword;
+  /// A short innermost loop that walks along a row, and so is worth unrolling.
+  bool walks_row = false;
 
   bool is_loop() const { return kind == while_loop || kind == do_loop || kind == for_loop; }
   /// Calls `visit` on each of its own expressions, in the order in which they stand.
@@ -245,6 +260,8 @@ struct Function {
   bool is_outlined = false;
   /// Whether it does anything that `rebrook verify` looks at.
   bool has_checks = false;
+  /// Whether any of its gathers takes an index type.
+  bool has_indices = false;
 
   /// The first parameter of a kind, or null.
   Variable *find(Variable::Kind kind) const;

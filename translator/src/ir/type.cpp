@@ -103,7 +103,7 @@ std::string Type::name() const {
 bool Type::operator==(const Type &other_type) const {
   const Type &o = other_type;
   return kind == o.kind && base == o.base && width == o.width && fields == o.fields &&
-         normalized_bits == o.normalized_bits && length == o.length &&
+         normalized_bits == o.normalized_bits && length == o.length && is_index == o.is_index &&
          (!element || *element == *o.element);
 }
 

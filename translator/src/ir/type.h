@@ -32,6 +32,8 @@ struct Type {
   std::shared_ptr<const Type> element;
   /// An array's length, or a gather's rank.
   long long length = 0;
+  /// Floats that are proven whole and reach a gather. Only the last lowering sets this.
+  bool is_index = false;
 
   static Type of(Base base, int width = 1) { return {numeric, base, width}; }
   static Type array_of(const Type &element, long long length);

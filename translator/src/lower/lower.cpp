@@ -13,6 +13,7 @@ void lower(Program &program, const Options &options) {
     measure(*function);
   }
   find_computed_outputs(program);
+  find_indices(program);
 }
 
 } // namespace rebrook::translator

@@ -27,4 +27,8 @@ void measure(Function &function);
 /// Finds the outputs that arithmetic reaches.
 void find_computed_outputs(Program &program);
 
+/// Gives index types to the floats that are proven whole and reach a gather, and notes how far
+/// along a row each gather is read.
+void find_indices(Program &program);
+
 } // namespace rebrook::translator

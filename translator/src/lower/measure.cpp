@@ -45,6 +45,11 @@ long long operations(const Expr &expr) {
 Weight weigh(const Expr &expr, Function &function) {
   Weight weight = {operations(expr), operations(expr)};
   function.has_checks = function.has_checks || expr.can_overflow() || expr.kind == Expr::gather;
+  if (expr.kind == Expr::method && expr.name == "push")
+    ++expr[0].target->pushes;
+  for (const ExprPtr &operand : expr.operands)
+    if (expr.kind == Expr::kernel_call && operand->is_handle)
+      operand->target->pushes += 2;
   if (const Function *callee = expr.callee) {
     function.has_checks = function.has_checks || callee->has_checks;
     weight.add({callee->is_outlined ? std::ssize(expr.operands) : callee->size, callee->cost});

@@ -13,11 +13,6 @@ void append(Words &words, const Words &more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
-Words compiler() {
-  const Words named = words_of_variable("CXX");
-  return named.empty() ? Words{"c++"} : named;
-}
-
 /// A path that no program takes for an option.
 std::string as_argument(const fs::path &path) {
   return path.string().starts_with('-') ? "./" + path.string() : path.string();
@@ -89,7 +84,7 @@ private:
 
   /// Returns whether it succeeded.
   bool run_compiler(const Words &arguments) {
-    Words command = compiler();
+    Words command = host_compiler();
     append(command, arguments);
     const Outcome outcome = run_process(command);
     const std::lock_guard lock(mutex_);
@@ -143,8 +138,9 @@ private:
     append(arguments, libraries_);
     append(arguments, request_.link_flags);
     append(arguments, {build_.dependencies.back(), "-pthread", "-o", build_.program});
-    if (!is_static)
-      append(arguments, {"-Xlinker", "-rpath", "-Xlinker", request_.library_path});
+    // A static program needs it too, to find the OpenGL library.
+    append(arguments, {"-Xlinker", "-rpath", "-Xlinker",
+                       is_static ? libraries.string() : request_.library_path});
     append(arguments, words_of_variable("LDFLAGS"));
     run_compiler(arguments);
   }
@@ -165,7 +161,8 @@ Build build_program(const BuildRequest &request, const fs::path &folder) {
 }
 
 void report(const Build &build) {
-  std::cerr << render(build.diagnostics) << build.messages;
+  print(build.diagnostics);
+  std::cerr << build.messages;
   if (!build.succeeded)
     throw Failure("");
 }

@@ -18,6 +18,20 @@
 #define REBROOK_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+// Marks a loop of a few steps, which g++ would unroll before it sees that it vectorizes.
+#if defined(__CUDACC__) || defined(__clang__)
+#define REBROOK_VECTORIZE_FIRST
+#else
+#define REBROOK_VECTORIZE_FIRST _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#endif
+
+// Marks a short loop that walks along a row.
+#ifdef __CUDA_ARCH__
+#define REBROOK_INNER_LOOP _Pragma("unroll 16")
+#else
+#define REBROOK_INNER_LOOP
+#endif
+
 // Code between REBROOK_EXACT_BEGIN and REBROOK_EXACT_END keeps IEEE 754 arithmetic whatever flags
 // the user's build passes. Every function that touches a float belongs there, inlined ones too,
 // since a compiler simplifies a function before it inlines it.

@@ -14,6 +14,10 @@ constexpr int max_rank = 4;
 /// Threads in a block, for every GPU entry but a group's.
 constexpr u32 block_threads = 256;
 
+/// Up to this extent, sums of a position, a counter and small literals name the same element
+/// whether they are rounded to floats or not.
+constexpr u32 max_exact_extent = 1 << 22;
+
 struct Position {
   u32 axis[max_rank];
 };
@@ -41,6 +45,17 @@ REBROOK_INLINE void advance(Position &at, const u32 *extent) {
   }
 }
 
+/// Marks the address of a row. NVIDIA's compiler would take it apart again for each element in it.
+template <class T> REBROOK_INLINE T *row_at(T *row) {
+#ifdef __CUDA_ARCH__
+  u64 address = __cvta_generic_to_global(row);
+  asm("" : "+l"(address));
+  return static_cast<T *>(__cvta_global_to_generic(address));
+#else
+  return row;
+#endif
+}
+
 /// A box of elements in a device's memory.
 struct View {
   char *data;
@@ -48,8 +63,13 @@ struct View {
   u32 extent[max_rank];
 
   REBROOK_INLINE u64 offset(const Position &at) const {
-    return at.axis[0] * stride[0] + at.axis[1] * stride[1] + at.axis[2] * stride[2] +
-           at.axis[3] * stride[3];
+    return at.axis[3] * stride[3] + at.axis[2] * stride[2] + at.axis[1] * stride[1] +
+           at.axis[0] * stride[0];
+  }
+  /// For a view in its stream's own axes, where x is contiguous and a row has under 2^32 elements.
+  template <class T> REBROOK_INLINE T *element(const Position &at) const {
+    T *plane = reinterpret_cast<T *>(data) + (at.axis[3] * stride[3] + at.axis[2] * stride[2]);
+    return row_at(plane + u64(at.axis[1]) * u32(stride[1])) + at.axis[0];
   }
 };
 
@@ -88,7 +108,7 @@ struct GatherSlot {
 };
 
 struct PushSlot {
-  View counts;  ///< A u64 an element: first its number of pushes, then where they start.
+  View counts;  ///< A u64 an element, or a block: first its pushes, then where they start.
   char *target; ///< Null while counting.
 };
 
@@ -115,8 +135,11 @@ struct MapHeader {
   u32 dry_run;        ///< Only count pushes.
   u32 test_mask;
   u32 set_mask;
-  u64 *written; ///< Counts written elements for a query, if not null.
-  View mask;    ///< A byte an element.
+  /// Indices may count in integers: no axis that they reach is too long, and no `indexof` resized.
+  u32 is_exact;
+  u32 is_ordinary; ///< Exact, and with neither a mask nor a query.
+  u64 *written;    ///< Counts written elements for a query, if not null.
+  View mask;       ///< A byte an element.
 };
 
 /// One pass of a reduction: each block of `source` is cut into chunks of a power of two, and
@@ -127,12 +150,16 @@ struct ReduceHeader {
   u32 blocks[max_rank];
   u64 block_length;
   u64 block_count;
+  u64 chunk_length;
   u64 chunk_count; ///< In one block.
+  u64 step;        ///< Between a block's elements, if that is always the same, or else 0.
   char *target;
 };
 
-/// Elements that one thread folds in a general pass, and loads that it makes in a pass on rows.
-constexpr u32 general_chunk = 16;
+/// In a general pass, a thread folds its chunk in up to 2^`general_levels` parts.
+constexpr u32 general_part = 16;
+constexpr int general_levels = 3;
+/// Loads that a thread makes in a pass on rows.
 constexpr u32 row_loads = 4;
 REBROOK_INLINE constexpr u32 elements_per_load(u64 size) {
   return size < 16 && 16 % size == 0 ? (size < 4 ? 4 : u32(16 / size)) : 1;
@@ -153,6 +180,7 @@ struct Span {
   u32 count;
   u8 *discarded; ///< Set by kernels that discard, one for each element.
   CpuGroup group;
+  bool is_inside; ///< The call is exact, and no gather near these elements' x needs clamping.
 };
 
 } // namespace launch

@@ -24,6 +24,18 @@ enum class Role {
   host_calls,
 };
 
+/// How far along its rows a gather is read, where the translator can tell.
+struct Reach {
+  /// At the element's own x, plus `low` to `high`.
+  bool follows_x;
+  i32 low;
+  i32 high;
+  /// By loops that end at component `end` of a float constant, or else at `end` itself.
+  bool ends_at_argument;
+  int end_argument;
+  u32 end;
+};
+
 struct ParameterInfo {
   const char *name;
   Role role;
@@ -33,6 +45,7 @@ struct ParameterInfo {
   bool float_indexed; ///< Its positions pass through floats.
   u32 array_rank;     ///< Of a gather whose sizes are all given, which may take a C array.
   u32 array_extent[launch::max_rank];
+  Reach reach;
 };
 
 /// PTX, or machine code for one kind of card.
@@ -82,6 +95,7 @@ struct KernelInfo {
   GroupInfo group;
   void (*replay_host_call)(u32 function, const char *arguments);
   const char *host_function; ///< One whose result the kernel needs, which keeps it on the CPU.
+  bool has_indices;          ///< It has loops that rely on `MapHeader::is_exact`.
 };
 
 /// Frees a module's code on the cards when its program or library is unloaded.

@@ -24,7 +24,7 @@ template <class T> struct Vout {
   Treatment treatment;
   u32 pushes;
   u32 kept;
-  T last;
+  T last; ///< What was last kept, or for `vout[1]` last pushed.
 
   REBROOK_INLINE void push() {
     if (limit == 1)
@@ -46,6 +46,7 @@ private:
       settle(element);
     if (target != nullptr)
       store(target + kept, element);
+    last = element;
     ++kept;
   }
 };

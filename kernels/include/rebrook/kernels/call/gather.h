@@ -3,6 +3,7 @@
 #define REBROOK_KERNELS_CALL_GATHER_H
 
 #include "rebrook/kernels/call/storage.h"
+#include "rebrook/kernels/lang/index.h"
 #include "rebrook/kernels/launch.h"
 
 REBROOK_EXACT_BEGIN
@@ -52,20 +53,26 @@ template <int Quarters, class T> REBROOK_INLINE bool in_range(lang::Scalar<T> in
 template <class T> REBROOK_INLINE lang::Scalar<T> as_index(T literal) { return literal; }
 template <class T> REBROOK_INLINE lang::Scalar<T> as_index(lang::Scalar<T> index) { return index; }
 
+/// The row is kept apart, so that neighbours in one row share its address.
 struct Place {
-  u64 offset;
+  u64 row;
+  u64 x;
   bool inside;
+
+  REBROOK_INLINE u64 offset() const { return row + x; }
 };
 
 /// Turns subscripts into a place in a view.
 template <int Rank, class Rules> struct Locator {
   launch::View view;
+  /// Whether an `index1` may be taken as its integer.
+  bool is_exact;
 
   template <class I> REBROOK_INLINE Place locate(I index) const {
-    return along<Rules::single>(0, as_index(index), Place{0, true});
+    return along<Rules::single>(0, as_index(index), Place{0, 0, true});
   }
   template <class T, int N> REBROOK_INLINE Place locate(lang::Vector<T, N> index) const {
-    Place place = {0, true};
+    Place place = {0, 0, true};
     REBROOK_UNROLL
     for (int axis = 0; axis < Rank; ++axis)
       place = along<Rules::single>(axis, index[axis], place);
@@ -77,17 +84,33 @@ template <int Rank, class Rules> struct Locator {
   }
 
 private:
-  REBROOK_INLINE Place separate() const { return {0, true}; }
+  REBROOK_INLINE Place separate() const { return {0, 0, true}; }
   template <class Slowest, class... Rest>
   REBROOK_INLINE Place separate(Slowest slowest, Rest... rest) const {
     return along<Rules::separate>(sizeof...(Rest), as_index(slowest), separate(rest...));
   }
 
   template <int Quarters, class I> REBROOK_INLINE Place along(int axis, I index, Place rest) const {
-    const u32 i = clamp_index<Quarters>(index, view.extent[axis] - 1);
+    rest.inside = rest.inside && in_range<Quarters>(index, view.extent[axis]);
+    return moved(rest, axis, clamp_index<Quarters>(index, view.extent[axis] - 1));
+  }
+  /// Only gathers take these, so nobody asks whether the place is inside.
+  template <int Quarters>
+  REBROOK_INLINE Place along(int axis, lang::index1 index, Place rest) const {
+    if (!is_exact)
+      return along<Quarters>(axis, lang::float1(index), rest);
+    if (axis == 0 && index.is_inside)
+      return {rest.row, u64(i64(index.whole)), true};
+    const i32 i = arithmetic::max(arithmetic::min(index.whole, i32(view.extent[axis] - 1)), 0);
+    return moved(rest, axis, u32(i));
+  }
+
+  REBROOK_INLINE Place moved(Place place, int axis, u32 i) const {
+    if (axis == 0)
+      return {place.row, i, place.inside};
     // A row has fewer than 2^32 elements, which makes its product cheaper.
-    const u64 stride = axis == 0 ? 1 : axis == 1 ? u32(view.stride[1]) : view.stride[axis];
-    return {rest.offset + i * stride, rest.inside && in_range<Quarters>(index, view.extent[axis])};
+    const u64 stride = axis == 1 ? u32(view.stride[1]) : view.stride[axis];
+    return {place.row + i * stride, place.x, place.inside};
   }
 };
 
@@ -108,25 +131,26 @@ REBROOK_INLINE lang::float4 fetch(u64 texture, i32 texel, const lang::float4 *) 
 #endif
 
 /// `g[p]` takes one index, with x the fastest axis; `g(y, x)` is Brook's `g[y][x]`.
-template <class T, int Rank, class Rules> class BasicGather {
-public:
+template <class T, int Rank, class Rules> struct BasicGather {
   using Value = typename Format<T>::Value;
   static constexpr int rank = Rank;
+
+  launch::GatherSlot slot;
+  bool is_exact;
 
   REBROOK_INLINE u32 extent(int axis) const { return slot.view.extent[axis]; }
 
   template <class I> REBROOK_INLINE Value operator[](I index) const { return (*this)(index); }
   template <class... I> REBROOK_INLINE Value operator()(I... subscripts) const {
-    const u64 offset = Locator<Rank, Rules>{slot.view}.locate(subscripts...).offset;
-    const auto *element =
-        reinterpret_cast<const typename Format<T>::Memory *>(slot.view.data) + offset;
+    const Place place = Locator<Rank, Rules>{slot.view, is_exact}.locate(subscripts...);
+    const auto *row =
+        reinterpret_cast<const typename Format<T>::Memory *>(slot.view.data) + place.row;
+    const auto *element = (Rank > 1 ? launch::row_at(row) : row) + place.x;
     if (Rules::textures && slot.texture != 0)
-      return Format<T>::decode(fetch(slot.texture, i32(slot.texture_offset + offset), element));
+      return Format<T>::decode(
+          fetch(slot.texture, i32(slot.texture_offset + place.offset()), element));
     return Format<T>::decode(load(element));
   }
-
-private:
-  launch::GatherSlot slot;
 };
 
 /// Live memory: reads clamp as a gather's do, and a write out of range is dropped.
@@ -139,7 +163,7 @@ template <class T, int Rank, class Rules> struct BasicScatter {
 
   template <class I> REBROOK_INLINE T operator[](I index) const { return (*this)(index); }
   template <class... I> REBROOK_INLINE T operator()(I... subscripts) const {
-    return load(elements() + locator.locate(subscripts...).offset);
+    return load(elements() + locator.locate(subscripts...).offset());
   }
 
   struct Target {
@@ -171,7 +195,7 @@ template <class T, int Rank, class Rules> struct BasicScatter {
 
   template <class... I> REBROOK_INLINE Target at(I... subscripts) const {
     const Place place = locator.locate(subscripts...);
-    return {elements() + place.offset, place.inside, treatment};
+    return {elements() + place.offset(), place.inside, treatment};
   }
 
 private:

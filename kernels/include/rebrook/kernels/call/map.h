@@ -1,6 +1,7 @@
 #ifndef REBROOK_KERNELS_CALL_MAP_H
 #define REBROOK_KERNELS_CALL_MAP_H
 
+#include "rebrook/kernels/call/compaction_gpu.h"
 #include "rebrook/kernels/call/map_cpu.h"
 #include "rebrook/kernels/call/map_gpu.h"
 
@@ -15,29 +16,37 @@ template <class Body, Body body, class... P> struct Map {
 
 #ifdef __CUDACC__
   template <int Count> REBROOK_DEVICE void run_flat() const {
-    slots.template pass<FlatLoop<Count, Body, body, P...>>(header);
+    run<FlatLoop<Count, Body, body, P...>>();
   }
   template <int Columns, int Rows> REBROOK_DEVICE void run_tiles() const {
-    slots.template pass<TileLoop<Columns, Rows, Body, body, P...>>(header);
+    run<TileLoop<Columns, Rows, true, Body, body, P...>>();
+  }
+  REBROOK_DEVICE void run_each() const { run<TileLoop<1, 1, false, Body, body, P...>>(); }
+  template <int Count> REBROOK_DEVICE void run_compaction() const {
+    run<CompactionLoop<Count, Body, body, P...>>();
   }
   template <u32 SharedBytes> REBROOK_DEVICE void run_groups() const {
-    slots.template pass<GroupLoop<SharedBytes, Body, body, P...>>(header);
+    run<GroupLoop<SharedBytes, Body, body, P...>>();
+  }
+  template <class Loop> REBROOK_DEVICE void run() const {
+    await_turn();
+    slots.template pass<Loop>(header);
   }
 #endif
 
 #ifndef __CUDACC_RTC__
-  /// `Pure` says that the body does nothing but compute its outputs.
-  template <bool Pure> static __attribute__((noinline)) void run_span(const launch::Span &span) {
-    loop<Pure>(span);
+  template <SpanKind Kind>
+  static __attribute__((noinline)) void run_span(const launch::Span &span) {
+    loop<Kind>(span);
   }
-  template <bool Pure> REBROOK_WIDE_TARGET static void run_span_wide(const launch::Span &span) {
-    wide_loop_fuses() ? run_span<Pure>(span) : loop<Pure>(span);
+  template <SpanKind Kind> REBROOK_WIDE_TARGET static void run_span_wide(const launch::Span &span) {
+    wide_loop_fuses() ? run_span<Kind>(span) : loop<Kind>(span);
   }
 
 private:
-  template <bool Pure>
+  template <SpanKind Kind>
   static inline __attribute__((always_inline)) void loop(const launch::Span &span) {
-    using Loop = typename SpanLoop<Body, body, P...>::template Over<Pure>;
+    using Loop = typename SpanLoop<Body, body, P...>::template Over<Kind>;
     static_cast<const Map *>(span.call)->slots.template pass_rows<Loop>(span);
   }
 #endif

@@ -16,19 +16,36 @@ REBROOK_EXACT_BEGIN
 namespace rebrook {
 namespace call {
 
+enum SpanKind {
+  has_effects,
+  pure,             ///< The body does nothing but compute its outputs.
+  reads_neighbours, ///< It also gathers near its own x, and gets a loop that does not clamp that.
+};
+
 template <class Body, Body body, class... P> struct SpanLoop {
   /// The parameters are copies, so the compiler knows that no store changes them.
-  template <bool Pure> struct Over {
+  template <SpanKind Kind> struct Over {
     static REBROOK_INLINE void run(launch::Span span, typename P::Memory *...rows,
                                    P... parameters) {
-      const bool dry_run = static_cast<const launch::MapHeader *>(span.call)->dry_run != 0;
-      if (Pure) {
+      const auto *header = static_cast<const launch::MapHeader *>(span.call);
+      const Element first = {span.start, span.group, false, header->is_exact != 0, false};
+      const bool dry_run = header->dry_run != 0;
+      if (Kind == reads_neighbours && span.is_inside) {
+        const Element element = {span.start, {}, false, true, true};
+        const i32 left = i32(span.start.axis[0]);
+        const i32 count = i32(span.count);
+        // Signed, so that the compiler need not expect x to wrap.
+        REBROOK_INDEPENDENT
+        for (i32 i = 0; i < count; ++i)
+          step(element, u32(left + i), u64(i), true, rows..., parameters...);
+      } else if (Kind != has_effects) {
         REBROOK_INDEPENDENT
         for (u64 i = 0; i < span.count; ++i)
-          step(span, i, true, rows..., parameters...);
+          step(first, span.start.axis[0] + u32(i), i, true, rows..., parameters...);
       } else {
         for (u64 i = 0; i < span.count; ++i)
-          span.discarded[i] = step(span, i, !dry_run, rows..., parameters...);
+          span.discarded[i] =
+              step(first, span.start.axis[0] + u32(i), i, !dry_run, rows..., parameters...);
       }
     }
   };
@@ -43,10 +60,9 @@ private:
   };
 
   /// Returns whether the element was discarded.
-  static REBROOK_INLINE bool step(const launch::Span &span, u64 i, bool stores,
+  static REBROOK_INLINE bool step(Element element, u32 x, u64 i, bool stores,
                                   typename P::Memory *...rows, const P &...parameters) {
-    Element element = {span.start, span.group, false};
-    element.at.axis[0] += u32(i);
+    element.at.axis[0] = x;
     compute(element, stores, Cell<P>(parameters, rows[P::is_stream ? i : 0], element)...);
     return element.discarded;
   }

@@ -4,10 +4,9 @@
 #define REBROOK_KERNELS_CALL_MAP_GPU_H
 
 #include "rebrook/kernels/call/parameters.h"
+#include "rebrook/kernels/call/thread_gpu.h"
 
 #ifdef __CUDACC__
-#define REBROOK_DEVICE __device__ __forceinline__
-
 namespace rebrook {
 namespace call {
 
@@ -27,15 +26,15 @@ template <class P, int Count> struct Cells {
   }
 };
 
-/// Equal, contiguous shapes: a thread takes `Count` neighbours with 16-byte loads. Buffers are
-/// padded, so the last thread may run past the end.
+/// An ordinary call on equal, contiguous shapes: a thread takes `Count` neighbours with 16-byte
+/// loads. Buffers are padded, so the last thread may run past the end.
 template <int Count, class Body, Body body, class... P> struct FlatLoop {
   static REBROOK_DEVICE void run(const launch::MapHeader &header, const P &...parameters) {
     const u64 thread = u64(blockIdx.x) * launch::block_threads + threadIdx.x;
     if (thread * Count >= header.flat_count)
       return;
-    Element elements[Count] = {};
-    compute(thread, parameters..., open(parameters, thread, elements)...);
+    const bool is_whole_warp = (thread | (warp_threads - 1)) * Count < header.flat_count;
+    compute(thread, is_whole_warp, parameters..., fetch(parameters, thread, is_whole_warp)...);
   }
 
 private:
@@ -43,60 +42,91 @@ private:
     return reinterpret_cast<Batch<Q, Count> *>(q.first()) + thread;
   }
 
+  static constexpr u32 room = largest(exchanged_words<Batch<P, Count>>(P::is_stream)...);
+
+  /// An output is loaded plainly, so that the compiler can drop the load if it is not needed.
+  template <class Q> static REBROOK_DEVICE bool is_loaded_as_warp(bool is_whole_warp) {
+
+    return exchanged_words<Batch<Q, Count>>(Q::is_stream && !Q::is_output) != 0 && is_whole_warp;
+  }
+
   template <class Q>
-  static REBROOK_DEVICE Cells<Q, Count> open(const Q &q, u64 thread, Element *elements) {
+  static REBROOK_DEVICE Cells<Q, Count> fetch(const Q &q, u64 thread, bool is_whole_warp) {
     Cells<Q, Count> cells = {};
-    if (Q::is_stream)
+    if (is_loaded_as_warp<Q>(is_whole_warp))
+      cells.batch = load_as_warp(batch_at(q, thread));
+    else if (Q::is_stream)
       cells.batch = load(batch_at(q, thread));
-    cells.open(q, elements);
     return cells;
   }
 
-  template <class Q> static REBROOK_DEVICE void close(const Q &q, u64 thread, Cells<Q, Count> &c) {
+  template <class Q>
+  static REBROOK_DEVICE void open(const Q &q, bool is_whole_warp, Cells<Q, Count> &cells) {
+    if (is_loaded_as_warp<Q>(is_whole_warp))
+      claim_own_words<room>(cells.batch);
+    Element elements[Count] = {};
+    REBROOK_UNROLL
+    for (int i = 0; i < Count; ++i)
+      elements[i].is_exact = true;
+    cells.open(q, elements);
+  }
+
+  template <class Q>
+  static REBROOK_DEVICE void close(const Q &q, u64 thread, bool is_whole_warp, Cells<Q, Count> &c) {
     if (Q::is_output) {
       REBROOK_UNROLL
       for (int i = 0; i < Count; ++i)
         Q::close(c.batch.memory[i], c.value[i]);
-      store(batch_at(q, thread), c.batch);
+      if (exchanged_words<Batch<Q, Count>>(true) != 0 && is_whole_warp)
+        store_as_warp<room>(batch_at(q, thread), c.batch);
+      else
+        store(batch_at(q, thread), c.batch);
     }
   }
 
-  static REBROOK_DEVICE void compute(u64 thread, const P &...parameters,
+  static REBROOK_DEVICE void compute(u64 thread, bool is_whole_warp, const P &...parameters,
                                      Cells<P, Count> &&...cells) {
+    {
+      REBROOK_IN_ORDER(open(parameters, is_whole_warp, cells));
+    }
     REBROOK_UNROLL
     for (int i = 0; i < Count; ++i)
       body(cells.value[i]...);
-    REBROOK_IN_ORDER(close(parameters, thread, cells));
+    REBROOK_IN_ORDER(close(parameters, thread, is_whole_warp, cells));
   }
 };
 
-/// Computes `Count` elements at any positions. Those that are not `wanted` repeat a valid position
-/// and store nothing, which is harmless since only a body without effects has a `Count` above 1.
+/// Computes `Count` elements at any positions. Only a body without effects has a `Count` above 1.
 template <int Count, class Body, Body body, class... P> struct Elements {
   Element elements[Count];
-  bool wanted[Count];
 
-  REBROOK_DEVICE void run(const launch::MapHeader &header, const P &...parameters) {
-    if (header.test_mask != 0) {
-      REBROOK_UNROLL
-      for (int i = 0; i < Count; ++i)
-        wanted[i] = wanted[i] && mask_at(header, i) == 0;
-      if (Count == 1 && !wanted[0])
-        return;
-    }
-    compute(header, parameters..., open(parameters)...);
-    if (header.set_mask != 0 || header.written != nullptr)
-      note_written(header);
+  /// Returns whether the outputs were stored.
+  REBROOK_DEVICE bool run(const launch::MapHeader &header, const P &...parameters) {
+    return compute(header, parameters..., open(parameters)...);
+  }
+
+  /// The same for one element, under the call's write mask and query.
+  REBROOK_DEVICE void run_watched(const launch::MapHeader &header, const P &...parameters) {
+    if ((header.test_mask != 0 && mask(header) != 0) || !run(header, parameters...))
+      return;
+    if (header.set_mask != 0)
+      mask(header) = 1;
+    if (header.written != nullptr)
+      atomicAdd(header.written, 1ULL);
   }
 
 private:
-  REBROOK_DEVICE char &mask_at(const launch::MapHeader &header, int i) const {
-    return header.mask.data[header.mask.offset(elements[i].at)];
+  REBROOK_DEVICE char &mask(const launch::MapHeader &header) const {
+    return header.mask.data[header.mask.offset(elements[0].at)];
   }
 
   template <class Q> REBROOK_DEVICE Cells<Q, Count> open(const Q &q) {
     Cells<Q, Count> cells = {};
-    if (Q::is_stream) {
+    if (q.is_resized()) {
+      REBROOK_UNROLL
+      for (int i = 0; i < Count; ++i)
+        cells.batch.memory[i] = load(q.locate_resized(elements[i].at));
+    } else if (Q::is_stream) {
       REBROOK_UNROLL
       for (int i = 0; i < Count; ++i)
         cells.batch.memory[i] = load(q.locate(elements[i].at));
@@ -105,43 +135,41 @@ private:
     return cells;
   }
 
-  template <class Q> REBROOK_DEVICE void close(const Q &q, int i, Cells<Q, Count> &cells) const {
-    if (Q::is_output && (wanted[i] || Q::always_closes)) {
+  template <class Q>
+  REBROOK_DEVICE void close(const Q &q, int i, bool stores, Cells<Q, Count> &cells) const {
+    if (Q::is_output && (stores || Q::always_closes)) {
       Q::close(cells.batch.memory[i], cells.value[i]);
       store(q.locate(elements[i].at), cells.batch.memory[i]);
     }
   }
 
-  REBROOK_DEVICE void compute(const launch::MapHeader &header, const P &...parameters,
+  REBROOK_DEVICE bool compute(const launch::MapHeader &header, const P &...parameters,
                               Cells<P, Count> &&...cells) {
     REBROOK_UNROLL
     for (int i = 0; i < Count; ++i)
       body(cells.value[i]...);
+    const bool stores = Count > 1 || (!elements[0].discarded && header.dry_run == 0);
     REBROOK_UNROLL
     for (int i = 0; i < Count; ++i) {
-      wanted[i] = wanted[i] && !elements[i].discarded && (Count > 1 || header.dry_run == 0);
-      REBROOK_IN_ORDER(close(parameters, i, cells));
+      REBROOK_IN_ORDER(close(parameters, i, stores, cells));
     }
-  }
-
-  REBROOK_DEVICE void note_written(const launch::MapHeader &header) const {
-    REBROOK_UNROLL
-    for (int i = 0; i < Count; ++i) {
-      if (wanted[i] && header.set_mask != 0)
-        mask_at(header, i) = 1;
-      if (wanted[i] && header.written != nullptr)
-        atomicAdd(header.written, 1ULL);
-    }
+    return stores;
   }
 };
 
 /// Any shapes: a thread takes `Rows` elements below one another, or `Columns` elements a block's
-/// width apart, so a warp always reads along a row.
-template <int Columns, int Rows, class Body, Body body, class... P> struct TileLoop {
+/// width apart, so a warp always reads along a row. With `IsLean` there is a second copy of the
+/// body, for whole tiles of a call that has nothing unusual about it.
+template <int Columns, int Rows, bool IsLean, class Body, Body body, class... P> struct TileLoop {
+  static constexpr int count = Columns * Rows;
+
   static REBROOK_DEVICE void run(const launch::MapHeader &header, const P &...parameters) {
-    const u32 left = blockIdx.x * blockDim.x * Columns + threadIdx.x;
+    const u32 block_left = blockIdx.x * blockDim.x * Columns;
+    // In a row's last block the columns move together, so that most of its tiles are still whole.
+    const u32 gap = arithmetic::min(blockDim.x, (header.extent[0] - block_left - 1) / Columns + 1);
+    const u32 left = block_left + threadIdx.x;
     const u32 top = ((header.first_block[0] + blockIdx.y) * blockDim.y + threadIdx.y) * Rows;
-    if (left >= header.extent[0] || top >= header.extent[1])
+    if (threadIdx.x >= gap || top >= header.extent[1])
       return;
     u32 z = header.first_block[1] + blockIdx.z;
     u32 w = 0;
@@ -149,20 +177,33 @@ template <int Columns, int Rows, class Body, Body body, class... P> struct TileL
       w = z / header.extent[2];
       z -= w * header.extent[2];
     }
-
     const u32 *origin = header.origin.axis;
-    Elements<Columns * Rows, Body, body, P...> tile = {};
-    REBROOK_UNROLL
-    for (int i = 0; i < Columns * Rows; ++i) {
-      const u32 dx = i % Columns * blockDim.x;
-      const u32 dy = i / Columns;
-      const bool x_fits = dx == 0 || dx < header.extent[0] - left;
-      const bool y_fits = dy == 0 || dy < header.extent[1] - top;
-      tile.wanted[i] = x_fits && y_fits;
-      tile.elements[i].at = {{origin[0] + left + (x_fits ? dx : 0),
-                              origin[1] + top + (y_fits ? dy : 0), origin[2] + z, origin[3] + w}};
+    launch::Position corner = {{origin[0] + left, origin[1] + top, origin[2] + z, origin[3] + w}};
+    // Hides that `top` is a multiple of `Rows`, or the compiler no longer sees which rows are
+    // equal.
+    asm("" : "+r"(corner.axis[1]));
+    const auto fits = [&](int i) {
+      return i % Columns * gap < header.extent[0] - left &&
+             u32(i / Columns) < header.extent[1] - top;
+    };
+    const auto element = [&](int i, bool is_exact) {
+      Element one = {corner, {}, false, is_exact, false};
+      one.at.axis[0] += i % Columns * gap;
+      one.at.axis[1] += i / Columns;
+      return one;
+    };
+
+    if (IsLean && header.is_ordinary != 0 && fits(count - 1)) {
+      Elements<count, Body, body, P...> tile;
+      REBROOK_UNROLL
+      for (int i = 0; i < count; ++i)
+        tile.elements[i] = element(i, true);
+      tile.run(header, parameters...);
+      return;
     }
-    tile.run(header, parameters...);
+#pragma unroll 1
+    for (int i = 0; i < count && fits(i); ++i)
+      Elements<1, Body, body, P...>{{element(i, false)}}.run_watched(header, parameters...);
   }
 };
 
@@ -179,13 +220,12 @@ template <u32 SharedBytes, class Body, Body body, class... P> struct GroupLoop {
     if (index >= header.flat_count)
       return;
     Elements<1, Body, body, P...> member = {};
-    member.wanted[0] = true;
     member.elements[0].group = {threadIdx.x, reinterpret_cast<char *>(shared), nullptr};
     member.elements[0].at = launch::position_of(index, header.extent);
     REBROOK_UNROLL
     for (int axis = 0; axis < launch::max_rank; ++axis)
       member.elements[0].at.axis[axis] += header.origin.axis[axis];
-    member.run(header, parameters...);
+    member.run_watched(header, parameters...);
   }
 };
 

@@ -16,23 +16,30 @@ struct Element {
   launch::Position at;
   launch::CpuGroup group;
   bool discarded;
+  // What the loop knows of the call, as in `MapHeader` and `Span`.
+  bool is_exact;
+  bool is_inside;
 };
 
 /// The defaults, for a parameter with no memory of its own at each element.
-template <class V> struct Parameter {
+template <class V, class M = char> struct Parameter {
   using Value = V;
-  using Memory = char;
+  using Memory = M;
   static constexpr bool is_stream = false;
   static constexpr bool is_output = false;
   /// Whether `close` runs even for an element whose outputs are not stored.
   static constexpr bool always_closes = false;
 
   static REBROOK_INLINE Memory *locate(const launch::Position &) { return nullptr; }
+  static REBROOK_INLINE bool is_resized() { return false; }
+  /// Stands in for `locate` if the parameter is resized.
+  static REBROOK_INLINE Memory *locate_resized(const launch::Position &) { return nullptr; }
   static REBROOK_INLINE Memory *first() { return nullptr; }
   static REBROOK_INLINE void close(Memory &, Value &) {}
 };
 
-template <class T> struct StreamParameter : Parameter<typename Format<T>::Value> {
+template <class T>
+struct StreamParameter : Parameter<typename Format<T>::Value, typename Format<T>::Memory> {
   using Value = typename Format<T>::Value;
   using Memory = typename Format<T>::Memory;
   static constexpr bool is_stream = true;
@@ -40,13 +47,18 @@ template <class T> struct StreamParameter : Parameter<typename Format<T>::Value>
   static REBROOK_INLINE Value open(const Memory &memory, Element &) {
     return Format<T>::decode(memory);
   }
-  static REBROOK_INLINE void close(Memory &, Value &) {}
 };
 
-/// A constant, or a gather.
 template <class T> struct Constant : Parameter<T> {
   alignas(8) T value;
   REBROOK_INLINE T open(const char &, Element &) const { return value; }
+};
+
+template <class Gather> struct GatherInput : Parameter<Gather> {
+  launch::GatherSlot slot;
+  REBROOK_INLINE Gather open(const char &, Element &element) const {
+    return {slot, element.is_exact};
+  }
 };
 
 template <class T> struct Input : StreamParameter<T> {
@@ -55,7 +67,14 @@ template <class T> struct Input : StreamParameter<T> {
 
   REBROOK_INLINE Memory *first() const { return reinterpret_cast<Memory *>(slot.view.data); }
   REBROOK_INLINE Memory *locate(const launch::Position &at) const {
-    return first() + slot.view.offset(slot.resize.needed != 0 ? slot.resize.apply(at) : at);
+    return slot.view.template element<Memory>(at);
+  }
+  REBROOK_INLINE bool is_resized() const { return slot.resize.needed != 0; }
+  REBROOK_INLINE Memory *locate_resized(const launch::Position &at) const {
+    launch::Position from = slot.resize.apply(at);
+    const u64 along_row = from.axis[0] * slot.view.stride[0];
+    from.axis[0] = 0;
+    return launch::row_at(first() + slot.view.offset(from)) + along_row;
   }
 };
 
@@ -67,7 +86,7 @@ template <class T, Treatment How> struct Output : StreamParameter<T> {
 
   REBROOK_INLINE Memory *first() const { return reinterpret_cast<Memory *>(view.data); }
   REBROOK_INLINE Memory *locate(const launch::Position &at) const {
-    return first() + view.offset(at);
+    return view.template element<Memory>(at);
   }
   static REBROOK_INLINE void close(Memory &memory, Value &value) {
     if (How == computed)
@@ -78,18 +97,18 @@ template <class T, Treatment How> struct Output : StreamParameter<T> {
 
 template <class Scatter, Treatment How> struct ScatterOutput : Parameter<Scatter> {
   launch::View view;
-  REBROOK_INLINE Scatter open(const char &, Element &) const { return {{view}, How}; }
+  REBROOK_INLINE Scatter open(const char &, Element &) const { return {{view, false}, How}; }
 };
 
-template <class T, u32 Limit, Treatment How> struct PushOutput : Parameter<Vout<T>> {
-  using Memory = u64;
+template <class T, u32 Limit, Treatment How> struct PushOutput : Parameter<Vout<T>, u64> {
   static constexpr bool is_stream = true;
   static constexpr bool is_output = true;
   static constexpr bool always_closes = true;
   launch::PushSlot slot;
 
+  REBROOK_INLINE u64 *first() const { return reinterpret_cast<u64 *>(slot.counts.data); }
   REBROOK_INLINE u64 *locate(const launch::Position &at) const {
-    return reinterpret_cast<u64 *>(slot.counts.data) + slot.counts.offset(at);
+    return slot.counts.template element<u64>(at);
   }
   REBROOK_INLINE Vout<T> open(const u64 &start, Element &) const {
     T *target = slot.target == nullptr ? nullptr : reinterpret_cast<T *>(slot.target) + start;
@@ -101,32 +120,46 @@ template <class T, u32 Limit, Treatment How> struct PushOutput : Parameter<Vout<
   }
 };
 
-/// `indexof` of an output as a float4, or `instance()` as an int4.
+template <class V> REBROOK_INLINE V as_vector(const launch::Position &at, const Element &) {
+  return V(lang::uint4(at.axis[0], at.axis[1], at.axis[2], at.axis[3]));
+}
+template <>
+REBROOK_INLINE lang::index4 as_vector<lang::index4>(const launch::Position &at,
+                                                    const Element &element) {
+  const lang::float4 rounded = as_vector<lang::float4>(at, element);
+  const lang::int4 whole = element.is_exact ? as_vector<lang::int4>(at, element) : lang::int4();
+  return {{rounded.x.value, whole.x.value, element.is_inside},
+          {rounded.y.value, whole.y.value, false},
+          {rounded.z.value, whole.z.value, false},
+          {rounded.w.value, whole.w.value, false}};
+}
+
+/// `indexof` of an output, or `instance()`.
 template <class V> struct OutputPosition : Parameter<V> {
   launch::EmptySlot slot;
 
   static REBROOK_INLINE V open(const char &, Element &element) {
-    const u32 *axis = element.at.axis;
-    return V(lang::uint4(axis[0], axis[1], axis[2], axis[3]));
+    return as_vector<V>(element.at, element);
   }
 };
 
 /// `indexof` of an input: the position that is read, in the input's own axes.
-struct InputPosition : Parameter<lang::float4> {
+template <class V> struct InputPosition : Parameter<V> {
   launch::Resize resize;
 
-  REBROOK_INLINE lang::float4 open(const char &, Element &element) const {
-    const launch::Position at = resize.needed != 0 ? resize.apply(element.at) : element.at;
+  REBROOK_INLINE V open(const char &, Element &element) const {
+    constexpr bool is_index = sizeof(V) != sizeof(lang::float4);
+    if ((is_index && element.is_exact) || resize.needed == 0)
+      return as_vector<V>(element.at, element);
+    const launch::Position at = resize.apply(element.at);
     const lang::uint4 read(at.axis[0], at.axis[1], at.axis[2], at.axis[3]);
-    if (resize.rank_gap == 0)
-      return lang::float4(read);
-    return lang::float4(lang::uint4(own(read, 0), own(read, 1), own(read, 2), own(read, 3)));
+    return as_vector<V>({{own(read, 0), own(read, 1), own(read, 2), own(read, 3)}}, element);
   }
 
 private:
-  REBROOK_INLINE lang::uint1 own(const lang::uint4 &read, i32 axis) const {
+  REBROOK_INLINE u32 own(const lang::uint4 &read, i32 axis) const {
     const i32 paired = axis + resize.rank_gap;
-    return paired >= 0 && paired < launch::max_rank ? read[paired] : lang::uint1();
+    return paired >= 0 && paired < launch::max_rank ? read[paired].value : 0;
   }
 };
 

@@ -95,6 +95,33 @@ template <class Call> REBROOK_DEVICE void fold_rows(const Call &call) {
   }
 }
 
+/// Folds a block's elements from number `start` on, as far as one part goes.
+template <class Call, class T>
+REBROOK_DEVICE T fold_part(const Call &call, const T *block, u64 start) {
+  constexpr i32 part = launch::general_part;
+  const launch::ReduceHeader &pass = call.header;
+  const u64 rest = pass.block_length - start;
+  const i32 valid = rest < part ? i32(rest) : part;
+  T values[part];
+  if (pass.step != 0) {
+    const T *from = block + start * pass.step;
+    REBROOK_UNROLL
+    for (int i = 0; i < part; ++i, from += pass.step)
+      if (i < valid)
+        values[i] = load(from);
+  } else {
+    launch::Position at = launch::position_of(start, pass.block);
+    REBROOK_UNROLL
+    for (int i = 0; i < part; ++i) {
+      if (i < valid)
+        values[i] = load(block + pass.source.offset(at));
+      launch::advance(at, pass.block);
+    }
+  }
+  fold_in_thread<part>(call, values, valid);
+  return values[0];
+}
+
 /// Blocks of any shape. A thread folds one chunk, and neighbouring threads take neighbouring
 /// blocks, so the target has a row of blocks for each chunk.
 template <class Call> REBROOK_DEVICE void fold_general(const Call &call) {
@@ -104,27 +131,36 @@ template <class Call> REBROOK_DEVICE void fold_general(const Call &call) {
   const u64 chunk = thread / pass.block_count;
   if (chunk >= pass.chunk_count)
     return;
-  const u64 start = chunk * launch::general_chunk;
-  const u64 rest = pass.block_length - start;
-  const i32 valid = rest < launch::general_chunk ? i32(rest) : i32(launch::general_chunk);
-
   launch::Position corner = launch::position_of(thread - chunk * pass.block_count, pass.blocks);
   REBROOK_UNROLL
   for (int axis = 0; axis < launch::max_rank; ++axis)
     corner.axis[axis] *= pass.block[axis];
-  const T *from = reinterpret_cast<const T *>(pass.source.data) + pass.source.offset(corner);
+  const T *block = reinterpret_cast<const T *>(pass.source.data) + pass.source.offset(corner);
 
-  launch::Position at = launch::position_of(start, pass.block);
-  T values[launch::general_chunk];
-  REBROOK_UNROLL
-  for (int i = 0; i < int(launch::general_chunk); ++i) {
-    if (i < valid)
-      values[i] = load(from + pass.source.offset(at));
-    launch::advance(at, pass.block);
+  const u64 start = chunk * pass.chunk_length;
+  const u64 rest = pass.block_length - start;
+  const u32 last =
+      u32((rest < pass.chunk_length ? rest : pass.chunk_length) - 1) / launch::general_part;
+  // Parts combine as a binary counter carries: a level holds a subtree that awaits its neighbour.
+  T waiting[launch::general_levels];
+  T value;
+#pragma unroll 1
+  for (u32 part = 0; part <= last; ++part) {
+    value = fold_part(call, block, start + part * launch::general_part);
+    bool carries = true;
+    REBROOK_UNROLL
+    for (int level = 0; level < launch::general_levels; ++level) {
+      if (carries && (part >> level & 1) != 0) {
+        call.combine(waiting[level], value);
+        value = waiting[level];
+      } else if (carries && part != last) {
+        waiting[level] = value;
+        carries = false;
+      }
+    }
   }
-  fold_in_thread<launch::general_chunk>(call, values, valid);
-  settle(values[0]);
-  store(reinterpret_cast<T *>(pass.target) + thread, values[0]);
+  settle(value);
+  store(reinterpret_cast<T *>(pass.target) + thread, value);
 }
 
 } // namespace call

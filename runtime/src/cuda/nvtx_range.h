@@ -1,0 +1,16 @@
+#pragma once
+
+#include <nvtx3/nvToolsExt.h>
+
+namespace rebrook::runtime::cuda {
+
+/// Names the work queued in its lifetime for Nsight. Without a profiler it costs two tests.
+class NvtxRange {
+public:
+  explicit NvtxRange(const char *name) { nvtxRangePushA(name); }
+  NvtxRange(const NvtxRange &) = delete;
+  NvtxRange &operator=(const NvtxRange &) = delete;
+  ~NvtxRange() { nvtxRangePop(); }
+};
+
+} // namespace rebrook::runtime::cuda
