@@ -2,9 +2,12 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <optional>
+#include <span>
+#include <utility>
 
 namespace rebrook::benchmarks {
 namespace {
@@ -14,6 +17,7 @@ struct Entry {
   std::string baseline;
   double target;
   std::function<Workload()> make;
+  const char *back_end;
   double bytes = 0;
 };
 
@@ -28,12 +32,17 @@ const Workload &workload_of(Entry &entry) {
   static std::optional<Workload> current;
   if (owner != &entry) {
     current.reset();
+    brsetruntime(entry.back_end);
     current = entry.make();
     owner = &entry;
     entry.bytes = current->bytes;
     current->brook();
     current->baseline();
-    current->check();
+    try {
+      current->check();
+    } catch (const std::runtime_error &error) {
+      throw std::runtime_error(entry.name + ": " + error.what());
+    }
   }
   return *current;
 }
@@ -65,23 +74,22 @@ public:
     return true;
   }
 
+  /// A row is printed once its baseline, which comes second, has run.
   void ReportRuns(const std::vector<Run> &runs) override {
     for (const Run &run : runs)
       if (run.aggregate_name == "median")
         medians_[run.run_name.function_name] = run.GetAdjustedRealTime();
-  }
-
-  void Finalize() override {
     for (const Entry &entry : entries()) {
       const double brook = medians_[entry.name + "/brook"];
-      const double baseline = medians_[entry.name + "/baseline"];
+      const double baseline = std::exchange(medians_[entry.name + "/baseline"], 0);
       if (brook == 0 || baseline == 0)
         continue;
       const std::string rate =
           entry.bytes != 0 ? std::to_string(long(entry.bytes / brook / 1e3)) : "";
-      std::printf("| %s | %s | %.1f | %.1f | %s | %.3f | %.2f |\n", entry.name.c_str(),
-                  entry.baseline.c_str(), brook, baseline, rate.c_str(), baseline / brook,
-                  entry.target);
+      std::printf("| %s | %s | %.0f | %.0f | %s | %.3f | ", entry.name.c_str(),
+                  entry.baseline.c_str(), brook, baseline, rate.c_str(), baseline / brook);
+      std::printf(entry.target != 0 ? "%.2f |\n" : "|\n", entry.target);
+      std::fflush(stdout);
     }
   }
 
@@ -92,8 +100,8 @@ private:
 } // namespace
 
 Comparison::Comparison(const std::string &name, const std::string &baseline, double target,
-                       std::function<Workload()> make) {
-  Entry &entry = entries().emplace_back(Entry{name, baseline, target, std::move(make)});
+                       std::function<Workload()> make, const char *back_end) {
+  Entry &entry = entries().emplace_back(Entry{name, baseline, target, std::move(make), back_end});
   register_side(entry, "/brook", &Workload::brook);
   register_side(entry, "/baseline", &Workload::baseline);
 }
@@ -124,6 +132,11 @@ void require_close(const Floats &brook, const Floats &baseline, double tolerance
   if (brook.size() != baseline.size() || !(norm > 0) || !(error <= tolerance * tolerance * norm))
     throw std::runtime_error("the results differ, by a relative " +
                              std::to_string(std::sqrt(error / norm)));
+}
+
+void require_same_bits(const Floats &brook, const Floats &baseline) {
+  if (!std::ranges::equal(std::as_bytes(std::span(brook)), std::as_bytes(std::span(baseline))))
+    throw std::runtime_error("the results differ");
 }
 
 } // namespace rebrook::benchmarks

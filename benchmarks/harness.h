@@ -5,6 +5,7 @@
 #include <brook/brook.hpp>
 
 #include <functional>
+#include <memory>
 
 namespace rebrook::benchmarks {
 
@@ -20,10 +21,10 @@ struct Workload {
   double bytes = 0;
 };
 
-/// Registers a comparison. The workload is only made if it is run.
+/// Registers a comparison. The workload is only made if it is run. A `target` of 0 is none.
 struct Comparison {
   Comparison(const std::string &name, const std::string &baseline, double target,
-             std::function<Workload()> make);
+             std::function<Workload()> make, const char *back_end = "cuda");
 };
 
 /// From -0.5 to 0.5.
@@ -39,5 +40,6 @@ Floats contents(const brook::stream &stream);
 
 /// Throws unless the difference's norm is within `tolerance` of the baseline's.
 void require_close(const Floats &brook, const Floats &baseline, double tolerance);
+void require_same_bits(const Floats &brook, const Floats &baseline);
 
 } // namespace rebrook::benchmarks

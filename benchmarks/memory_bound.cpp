@@ -2,6 +2,7 @@
 #include "by_hand/memory_bound.h"
 #include "harness.h"
 #include "memory_kernels.h"
+#include "textures.h"
 
 namespace rebrook::benchmarks {
 namespace {
@@ -127,6 +128,24 @@ Workload compaction() {
           1.5 * grid_bytes};
 }
 
+/// The same Brook through a texture and through loads.
+template <class Texture, class Load>
+Workload texture_against_load(const Texture &texture, const Load &load) {
+  const brook::stream grid = filled<float>(random_floats(count, 3), side, side),
+                      fetched = brook::stream::create<float>(side, side),
+                      loaded = brook::stream::create<float>(side, side);
+  return {[=] { texture(grid, fetched), brook::finish(); },
+          [=] { load(grid, loaded), brook::finish(); },
+          [=] { require_same_bits(contents(fetched), contents(loaded)); }};
+}
+
+Workload random_gather() {
+  const brook::stream where = filled<float2>(random_floats(2 * count, 18), side, side);
+  return texture_against_load(
+      [=](const auto &table, const auto &found) { textureLookUp(table, where, found); },
+      [=](const auto &table, const auto &found) { lookUp(table, where, found); });
+}
+
 const Comparison comparisons[] = {
     {"saxpy, float", "CUDA, 16 bytes a thread", 0.98, [] { return flat_saxpy<float>(saxpy); }},
     {"saxpy, float3", "the same", 0.98, [] { return flat_saxpy<float3>(saxpy3); }},
@@ -143,6 +162,9 @@ const Comparison comparisons[] = {
     {"column sums", "CUDA", 0.9, [] { return partial_sums(1, side, by_hand::column_sums); }},
     {"2x2 matrix product", "CUDA on CUB's block reduction", 0.9, matrix_product},
     {"vout, keeping half", "CUB", 0.8, compaction},
+    {"stencil, --gather texture", "--gather load", 0,
+     [] { return texture_against_load(textureStencil, stencil); }},
+    {"random gather, --gather texture", "--gather load", 0, random_gather},
 };
 
 } // namespace
