@@ -88,7 +88,7 @@ void write_function(const Function &kernel, Form form, const char *specifiers, N
 
 } // namespace
 
-std::string entry_points(const Function &kernel, Names &names) {
+std::string entry_points(const Function &kernel, Names &names, bool with_by_value) {
   if (!kernel.has_entry)
     return {};
   Writer out;
@@ -99,9 +99,14 @@ std::string entry_points(const Function &kernel, Names &names) {
     else
       out.line(specifiers, signature(kernel, form), ";");
   }
-  if (!kernel.is_definition || kernel.is_static || kernel.find(Variable::constant) == nullptr)
-    return out.text();
+  return out.text() + (with_by_value ? by_value_entry_points(kernel, names) : "");
+}
 
+std::string by_value_entry_points(const Function &kernel, Names &names) {
+  if (!kernel.has_entry || !kernel.is_definition || kernel.is_static ||
+      kernel.find(Variable::constant) == nullptr)
+    return {};
+  Writer out;
   out.line("// For prototypes that take constants by value. A friend is hidden from calls here.");
   out.open("struct rebrook_by_value_", kernel.name);
   for (Form form : visible_forms(kernel)) {

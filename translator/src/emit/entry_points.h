@@ -6,7 +6,9 @@
 namespace rebrook::translator {
 
 /// What stands in a kernel's place in the host code: its functions, or their prototypes.
-std::string entry_points(const Function &kernel, Names &names);
+std::string entry_points(const Function &kernel, Names &names, bool with_by_value = true);
+/// The part of that which is for prototypes that take constants by value.
+std::string by_value_entry_points(const Function &kernel, Names &names);
 
 /// Brook+'s class for a kernel, which calls those functions without making them visible.
 void write_kernel_class(const Function &kernel, Writer &out);
