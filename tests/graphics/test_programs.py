@@ -52,6 +52,12 @@ class WithAWindow(DisplayTest):
         self.assertIn("no EGL driver offers a context", failed.stderr)
         self.assertEqual([path.name for path in self.folder.glob("*.png*")], ["a.png"])
 
+    def test_a_program_from_rebrook_run_finds_the_libraries(self) -> None:
+        ending = 'rebrook::gl::save_png(s, "a.png"); return'
+        source = "#include <rebrook/gl.h>\n" + DOUBLER.replace("return", ending)
+        self.start(REBROOK, "run", self.write("a.br", source))
+        self.assertTrue((self.folder / "a.png").exists())
+
     def test_a_picture_is_drawn_on_the_display_where_egl_will_not(self) -> None:
         self.start(EXAMPLE, "--png", "a.png", "2", DISPLAY="")
         self.start(EXAMPLE, "--png", "b.png", "2", DISPLAY=self.start_display(), **NO_EGL_DRIVER)

@@ -27,7 +27,8 @@ std::vector<std::string> places_for(const std::string &file) {
 
 template <class Library> class Loaded {
 public:
-  Loaded(const std::string &file, const char *entry, const char *packages) {
+  Loaded(const std::string &file, const char *entry, const char *packages,
+         const char *build_packages) {
     for (const std::string &place : places_for(file)) {
       if (void *handle = dlopen(place.c_str(), RTLD_NOW | RTLD_NODELETE)) {
         if (const auto get = reinterpret_cast<Library *(*)()>(dlsym(handle, entry)))
@@ -44,9 +45,9 @@ public:
       }
     }
     obstacle_ = concat(file,
-                       " was not found; add Rebrook's lib folder to LD_LIBRARY_PATH, or if it "
-                       "is not there, build Rebrook again with the -dev packages of ",
-                       packages);
+                       " was not found; add Rebrook's lib folder to LD_LIBRARY_PATH, or if it is "
+                       "not there, install ",
+                       build_packages, " and build Rebrook again");
   }
 
   Library &get() const {
@@ -63,14 +64,15 @@ private:
 } // namespace
 
 GlLibrary &gl_library() {
-  static const auto *const loaded =
-      new Loaded<GlLibrary>("libbrook_gl.so", gl_entry, "libgl1, libegl1 and libglew2.2");
+  static const auto *const loaded = new Loaded<GlLibrary>(
+      "libbrook_gl.so", gl_entry, "libgl1, libegl1 and libglew2.2", "libegl-dev and libglew-dev");
   return loaded->get();
 }
 
 ViewerLibrary &viewer_library() {
   static const auto *const loaded = new Loaded<ViewerLibrary>(
-      "libbrook_viewer.so", viewer_entry, "libglew2.2, libglut3.12 and libpng16-16");
+      "libbrook_viewer.so", viewer_entry, "libglew2.2, libglut3.12 and libpng16-16",
+      "libglew-dev, libglut-dev and libpng-dev");
   return loaded->get();
 }
 
