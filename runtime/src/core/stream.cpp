@@ -69,13 +69,15 @@ u64 Stream::first_offset() const {
 launch::View Stream::view(bool replaces) const {
   if (replaces)
     buffer_->note_written();
-  return view_of(buffer_->use(replaces && is_whole()));
+  return view_at(buffer_->use(replaces && is_whole()) + first_offset() * type_.size);
 }
 
-launch::View Stream::source_view() const { return view_of(buffer_->use_as_source()); }
+launch::View Stream::source_view() const {
+  return view_at(buffer_->use_as_source() + first_offset() * type_.size);
+}
 
-launch::View Stream::view_of(char *buffer_data) const {
-  launch::View view = packed_view(buffer_data + first_offset() * type_.size, whole_);
+launch::View Stream::view_at(char *first) const {
+  launch::View view = packed_view(first, whole_);
   std::ranges::copy(shape_.extent, view.extent);
   return view;
 }
@@ -105,7 +107,16 @@ void Stream::start_write(void *host) const {
 void Stream::assign(const Stream &source) const {
   if (bytes() == 0)
     return;
-  if (&source.device() != &device() || overlaps(source)) {
+  const bool is_foreign = &source.device() != &device();
+  if (is_foreign && type_.size == source.type_.size && is_contiguous()) {
+    const Stream from = source.packed();
+    if (from.device().native())
+      device().copy_from_card(view(true).data, from.device(), from.source_view().data, bytes());
+    else
+      device().upload(view(true).data, from.source_view().data, bytes());
+    return;
+  }
+  if (is_foreign || overlaps(source)) {
     assign(source.clone(device()));
     return;
   }
@@ -116,16 +127,12 @@ void Stream::assign(const Stream &source) const {
 
 Stream Stream::clone(Device &target) const {
   Stream copy(target, type_, shape_);
-  if (&target == &device()) {
-    copy.assign(*this);
-  } else {
-    const auto host = std::make_unique_for_overwrite<char[]>(bytes());
-    write(host.get());
-    copy.read(host.get());
-  }
+  copy.assign(*this);
   return copy;
 }
 
-Stream Stream::packed() const { return is_packed(source_view()) ? *this : clone(device()); }
+bool Stream::is_contiguous() const { return is_packed(view_at(nullptr)); }
+
+Stream Stream::packed() const { return is_contiguous() ? *this : clone(device()); }
 
 } // namespace rebrook::runtime

@@ -56,7 +56,8 @@ public:
   Stream packed() const;
 
 private:
-  launch::View view_of(char *buffer_data) const;
+  launch::View view_at(char *first) const;
+  bool is_contiguous() const;
 
   std::shared_ptr<Buffer> buffer_;
   ElementType type_;
