@@ -20,6 +20,7 @@ target_compile_options(plain_loops PRIVATE -O3 -march=native -ffp-contract=off)
 
 add_executable(rebrook_benchmark
   harness.cpp
+  device_memory.cpp
   memory_bound.cpp
   compute_bound.cpp
   whole_programs.cpp

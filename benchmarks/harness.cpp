@@ -76,9 +76,12 @@ public:
 
   /// A row is printed once its baseline, which comes second, has run.
   void ReportRuns(const std::vector<Run> &runs) override {
-    for (const Run &run : runs)
+    for (const Run &run : runs) {
       if (run.aggregate_name == "median")
         medians_[run.run_name.function_name] = run.GetAdjustedRealTime();
+      if (!run.report_label.empty())
+        std::printf("\n%s: %s\n\n", run.run_name.function_name.c_str(), run.report_label.c_str());
+    }
     for (const Entry &entry : entries()) {
       const double brook = medians_[entry.name + "/brook"];
       const double baseline = std::exchange(medians_[entry.name + "/baseline"], 0);
@@ -104,6 +107,14 @@ Comparison::Comparison(const std::string &name, const std::string &baseline, dou
   Entry &entry = entries().emplace_back(Entry{name, baseline, target, std::move(make), back_end});
   register_side(entry, "/brook", &Workload::brook);
   register_side(entry, "/baseline", &Workload::baseline);
+}
+
+Figure::Figure(const char *name, std::string (*measure)()) {
+  benchmark::RegisterBenchmark(name, [measure](benchmark::State &state) {
+    brsetruntime("cuda");
+    for ([[maybe_unused]] auto _ : state)
+      state.SetLabel(measure());
+  })->Iterations(1);
 }
 
 Floats random_floats(size_t count, unsigned seed) {

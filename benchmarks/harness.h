@@ -27,6 +27,11 @@ struct Comparison {
              std::function<Workload()> make, const char *back_end = "cuda");
 };
 
+/// Registers a measurement that is no time.
+struct Figure {
+  Figure(const char *name, std::string (*measure)());
+};
+
 /// From -0.5 to 0.5.
 Floats random_floats(size_t count, unsigned seed);
 

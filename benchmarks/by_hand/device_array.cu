@@ -9,6 +9,13 @@ void check(int status) {
     throw std::runtime_error(cudaGetErrorString(cudaError_t(status)));
 }
 
+size_t used_memory() {
+  size_t available = 0;
+  size_t total = 0;
+  check(cudaMemGetInfo(&available, &total));
+  return total - available;
+}
+
 void finish() {
   check(cudaGetLastError());
   check(cudaStreamSynchronize(nullptr));

@@ -22,6 +22,9 @@ private:
   size_t count_;
 };
 
+/// The bytes of the card's memory that are taken.
+size_t used_memory();
+
 /// Waits for the card, and throws if a launch has failed.
 void finish();
 
