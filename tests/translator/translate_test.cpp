@@ -159,9 +159,11 @@ std::string chain(const std::string &parameters, const std::string &use) {
 }
 
 TEST(BadInput, EachLimitIsNamed) {
-  const std::string nested_uses = in_kernel("o = " + repeated("D(", 40) + "o" + repeated(")", 40) + ";");
+  const std::string nested_uses =
+      in_kernel("o = " + repeated("D(", 40) + "o" + repeated(")", 40) + ";");
   const std::pair<std::string, const char *> cases[] = {
-      {in_kernel("o = " + repeated("(", 1'000'000) + "1" + repeated(")", 1'000'000) + ";"), "256 levels"},
+      {in_kernel("o = " + repeated("(", 1'000'000) + "1" + repeated(")", 1'000'000) + ";"),
+       "256 levels"},
       {"int x = " + repeated("(", 257), "256 levels"},
       {in_kernel("o = o" + repeated(" + o", 5000) + ";"), "2000 levels"},
       {in_kernel(repeated("if (o) {} else ", 5000) + ";"), "2000 levels"},
@@ -176,7 +178,8 @@ TEST(BadInput, EachLimitIsNamed) {
       {"#define A0 " + repeated("x", 100'000) + "\n" + chain("", "@ @") + "A40", "32 MiB"},
   };
   for (const auto &[code, limit] : cases)
-    EXPECT_THAT(messages(to_cuda(code)), AllOf(HasSubstr(limit), HasSubstr("[limit]"))) << code.substr(0, 200);
+    EXPECT_THAT(messages(to_cuda(code)), AllOf(HasSubstr(limit), HasSubstr("[limit]")))
+        << code.substr(0, 200);
 }
 
 TEST(BadInput, IncludesAreBounded) {
@@ -194,11 +197,13 @@ TEST(BadInput, IncludesAreBounded) {
 TEST(BadInput, LongFlatCodeIsWithinTheLimits) {
   EXPECT_EQ(messages(to_cuda("float table[] = {" + repeated("-1, ", 30'000) + "};\n" +
                              repeated("void f() { if (g()) {} }\n", 25'000) +
-                             in_kernel(repeated("if (o) { o = (v.x); }\n", 2500)))), "");
+                             in_kernel(repeated("if (o) { o = (v.x); }\n", 2500)))),
+            "");
   std::string enumerators;
   for (int i = 0; i < 30'000; ++i)
     enumerators += concat("e", i, ", ");
-  EXPECT_THAT(to_cuda("enum {" + enumerators + "};\n" + in_kernel("o = e29999;")).source, HasSubstr("e29999 = 29999;"));
+  EXPECT_THAT(to_cuda("enum {" + enumerators + "};\n" + in_kernel("o = e29999;")).source,
+              HasSubstr("e29999 = 29999;"));
 }
 
 TEST(BadInput, BinaryEmptyAndCutOffFilesAreCalledSo) {

@@ -74,7 +74,17 @@ HostCode::HostCode(const Unit &unit, const Outline &outline, HostNames &host_nam
     return false;
   };
   is_polled_ = polls(unit.source.tokens) || polls(unit.source.files[0].raw_tokens);
+  // nvcc counts a hidden friend among a name's overloads, unless the name is called at once.
+  const Tokens tokens = unit.source.tokens;
+  for (const HostItem &item : outline.items)
+    for (size_t at = item.name;
+         !unit.with_lines && item.kind != HostItem::enumerator && at < item.end; ++at)
+      if (tokens[at].is_identifier() && !is_one_of(tokens[at + 1].text, {"(", "."}))
+        named_as_values_.insert(tokens[at].text);
   text_ = *rewrite_file(0);
+  for (const Function *kernel : unit.program.callees_first)
+    if (named_as_values_.contains(kernel->name))
+      text_ += format(by_value_entry_points(*kernel, unit.names));
 }
 
 std::string HostCode::resume_at(const SourceFile &file, size_t offset) const {
@@ -174,7 +184,8 @@ std::string HostCode::replacement(size_t first_token, size_t end_token,
   };
   for (const Function *kernel : kernels) {
     add_host(kernel->first_token);
-    const std::string functions = entry_points(*kernel, unit_.names);
+    const std::string functions =
+        entry_points(*kernel, unit_.names, !named_as_values_.contains(kernel->name));
     text += unit_.with_lines ? functions : format(functions);
     first_token = kernel->end_token;
   }

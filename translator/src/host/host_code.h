@@ -39,6 +39,8 @@ private:
   bool is_polled_ = false;
   std::vector<bool> is_inlined_;
   std::set<std::string> inlined_paths_;
+  /// The by-value functions of such kernels come after the host code.
+  std::set<std::string_view> named_as_values_;
   std::string text_;
 };
 

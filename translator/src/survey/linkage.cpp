@@ -26,6 +26,20 @@ std::string types_of(Tokens parameters) {
   return types;
 }
 
+/// Where a variable's name is, and where its lengths or its initializer start.
+std::pair<size_t, size_t> declarator(Tokens tokens, size_t at) {
+  size_t name = at - 1;
+  // Template arguments and a stream's shape have commas of their own.
+  for (long angles = 0;
+       at < tokens.size() && (angles > 0 || !is_one_of(tokens[at].text, {",", "=", "[", "("}));
+       ++at) {
+    angles += tokens[at].is("<") ? 1 : tokens[at].is(">") ? -1 : tokens[at].is(">>") ? -2 : 0;
+    if (angles == 0 && tokens[at].is_identifier() && !is_attribute_word(tokens[at]))
+      name = at;
+  }
+  return {name, at};
+}
+
 class LinkageReader {
 public:
   explicit LinkageReader(const Source &source) : source_(source) {}
@@ -37,7 +51,8 @@ public:
                                     source_.place(file.at(each.directive.begin))});
     scope(source_.tokens, {});
     for (Linkage::Declaration &declaration : result_.declarations)
-      declaration.is_used = mentioned_.contains(declaration.name);
+      declaration.is_used =
+          mentioned_.contains(declaration.name) && !own_functions_.contains(declaration.name);
     return std::move(result_);
   }
 
@@ -64,6 +79,7 @@ private:
     context.is_extern_c = names_linkage ? head[1].is("\"C\"") : context.is_extern_c;
     if (has_braces && (has(head, {"namespace"}) || (names_linkage && stop == 2))) {
       context.is_private = context.is_private || head.back().is("namespace");
+      namespaces_.insert(head.back().text);
       context.prefix += names_linkage ? "" : head.back().text + "::";
       const size_t close = tokens.closing(stop);
       scope(tokens.slice(stop + 1, close), context);
@@ -106,21 +122,36 @@ private:
     name -= head[name - 1].is("~") ? 1 : 0;
     const Tokens specifiers = head.slice(0, name);
     const std::string spelled = head.slice(name, open).spelling();
-    const std::string owner = head[name - 1].is("::") ? head[name - 2].text : "";
-    const bool is_helper_kernel = has(specifiers, {"kernel"}) && !has(specifiers, {"void"});
+    const bool is_template = has(specifiers, {"template"});
     mention(specifiers);
-    if (context.is_private || is_helper_kernel ||
-        has(specifiers, {"static", "inline", "__inline", "template", "constexpr"}))
+    const bool is_own = context.is_private ||
+                        has(specifiers, {"static", "inline", "__inline", "constexpr"}) ||
+                        (has(specifiers, {"kernel"}) && !has(specifiers, {"void"})) ||
+                        (is_template && is_definition && head[name].range.file != 0);
+    if (is_own && !head[name - 1].is("::") && !head[name].is("operator"))
+      own_functions_.insert(head[name].text);
+    if (is_own)
       return;
     if (!is_definition)
-      return declare(head[name], false, context);
-    const Tokens parameters = head.slice(open + 1, head.closing(open));
-    const bool is_overloadable = !context.is_extern_c && spelled != "main";
+      return declare(head[name], is_template || head[name].is("operator"), context);
+    const bool is_overloadable =
+        !context.is_extern_c && (spelled != "main" || head[name - 1].is("::"));
+    const std::string types = concat("(", types_of(head.slice(open + 1, head.closing(open))), ")");
+    define(head, name, spelled + (is_overloadable ? types : ""), context.is_extern_c, context);
+  }
+
+  void define(Tokens tokens, size_t name, const std::string &signature, bool is_extern_c,
+              const Context &context) {
+    size_t owner = name - 2;
+    if (tokens[owner].is(">"))
+      while (owner < tokens.size() && !tokens[owner + 1].is("<"))
+        --owner;
+    const bool is_qualified = tokens[name - 1].is("::");
+    const bool is_member = is_qualified && !namespaces_.contains(tokens[owner].text);
     result_.definitions.push_back(
-        {owner.empty() ? head[name].text : owner,
-         concat(context.prefix, owner.empty() ? "" : owner + "::", spelled,
-                is_overloadable ? concat("(", types_of(parameters), ")") : ""),
-         context.is_extern_c});
+        {tokens[is_member ? owner : name].text,
+         concat(context.prefix, is_qualified ? tokens[owner].text + "::" : "", signature),
+         is_extern_c});
   }
 
   /// A type or variables, up to the semicolon.
@@ -150,29 +181,27 @@ private:
     const bool is_extern = has(specifiers, {"extern"});
     const bool is_private = context.is_private || has(specifiers, {"static"}) ||
                             (specifiers[0].is("const") && !has(specifiers, {"*", "::"}));
-    for (size_t at = 1, from = 0; at < tokens.size(); from = at = tokens.find(at, {","}) + 1) {
-      const size_t end = tokens.find(at, {",", "=", "[", "("});
-      // A stream's shape follows its name.
-      const size_t name =
-          (tokens[end - 1].is(">") ? tokens.slice(0, end).find(at, {"<"}) : end) - 1;
+    for (size_t at = 1, from = 0, next = 0; at < tokens.size(); from = at = next + 1) {
+      const auto [name, end] = declarator(tokens, at);
+      next = tokens.find(end, {","});
       mention(tokens.slice(from, name));
-      mention(tokens.slice(name + 1, tokens.find(at, {","})));
-      if (name < at || !tokens[name].is_identifier() || is_private)
+      mention(tokens.slice(name + 1, next));
+      if (name < at || !tokens[name].is_identifier() ||
+          (is_private && !extern_variables_.contains(tokens[name].text)))
         continue;
-      const std::string owner = tokens[name - 1].is("::") ? tokens[name - 2].text : "";
-      if (is_extern && !tokens[end].is("="))
+      if (is_extern && !tokens[end].is("=")) {
+        extern_variables_.insert(tokens[name].text);
         declare(tokens[name], false, context);
-      else
-        result_.definitions.push_back({owner.empty() ? tokens[name].text : owner,
-                                       concat(context.prefix, owner, " ", tokens[name].text),
-                                       true});
+      } else {
+        define(tokens, name, " " + tokens[name].text, true, context);
+      }
     }
   }
 
-  void declare(const Token &name, bool is_class, const Context &context) {
+  void declare(const Token &name, bool is_open, const Context &context) {
     if (name.is_identifier() && name.range.file >= 0)
       result_.declarations.push_back(
-          {name.text, source_.files[name.range.file].path, is_class, context.is_extern_c});
+          {name.text, source_.files[name.range.file].path, is_open, context.is_extern_c});
   }
 
   void mention(Tokens tokens) {
@@ -182,7 +211,11 @@ private:
   }
 
   const Source &source_;
-  std::unordered_set<std::string_view> mentioned_;
+  /// Operators are used without their name.
+  std::unordered_set<std::string_view> mentioned_ = {"operator"};
+  std::unordered_set<std::string_view> namespaces_;
+  std::unordered_set<std::string_view> own_functions_;
+  std::unordered_set<std::string_view> extern_variables_;
   Linkage result_;
 };
 

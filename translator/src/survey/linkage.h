@@ -28,7 +28,8 @@ struct Linkage {
     std::string name;
     /// The file that it stands in.
     std::string file;
-    bool is_class = false;
+    /// A class, a template or an operator: any files that include it may define parts, or none.
+    bool is_open = false;
     bool is_extern_c = false;
     bool is_used = false;
   };

@@ -76,7 +76,7 @@ private:
     if (origin.language == Language::prototypes)
       for (const Declaration &declaration : origin.linkage.declarations)
         satisfy(user, declaration, false);
-    else if (std::ranges::count(user.parts, &origin) == 0 && clash_of(origin) == nullptr)
+    else if (!origin.linkage.defines_main() && !(origin.is_part && clash_of(origin) != nullptr))
       add(origin);
   }
 
@@ -91,7 +91,7 @@ private:
   void satisfy(const Source &user, const Declaration &wanted, bool is_required = true) {
     std::vector<Source *> candidates;
     for (auto [each, end] = providers_.equal_range(wanted.name); each != end; ++each)
-      if (!wanted.is_class || includes(*each->second, wanted.file))
+      if (!wanted.is_open || includes(*each->second, wanted.file))
         candidates.push_back(each->second);
     std::ranges::stable_sort(candidates, {},
                              [&](const Source *s) { return remoteness(*s, wanted); });
@@ -108,7 +108,7 @@ private:
              concat("This has the same definitions as '", project_.relative(clash->path),
                     "', which was taken; choose between them in CMakeLists.txt")});
     }
-    if (wanted.is_class)
+    if (wanted.is_open)
       return;
     if (const auto provider = names_.find(wanted.name); provider != names_.end())
       return agree_on_linkage(user, wanted, *provider->second);

@@ -141,6 +141,7 @@ private:
       part.is_included = true;
       if (!is_generated)
         continue;
+      part.is_part = true;
       source.parts.push_back(&part);
       source.compiled_as = Language::cuda;
       std::ranges::copy(part.linkage.definitions, std::back_inserter(source.linkage.definitions));
@@ -155,11 +156,8 @@ private:
         brook.push_back(&source);
     for_each_source("Translating", project_, brook, [&](Source &source) { translate(source); });
     for (auto &[path, source] : project_.sources) {
-      const bool is_part = std::ranges::any_of(project_.sources, [&](const auto &other) {
-        return std::ranges::count(other.second.parts, &source) != 0;
-      });
       // Any fault of its own is reported for the file that includes it.
-      if (source.is_included && !is_part && !source.translation.succeeded)
+      if (source.is_included && !source.is_part && !source.translation.succeeded)
         source.translation = {};
       has_errors_ = has_errors_ ||
                     std::ranges::count(source.translation.diagnostics, translator::Severity::error,

@@ -9,9 +9,11 @@ struct Source : Unit {
   /// What the new build compiles, relative to the new root.
   fs::path output;
   Language compiled_as = Language::other;
-  /// The other sources whose text it includes.
+  /// The Brook files whose generated `.cpp` it includes.
   std::vector<const Source *> parts;
+  /// Whether another source includes it or what it becomes, and whether the latter.
   bool is_included = false;
+  bool is_part = false;
   /// Why it will not compile, or empty.
   std::string obstacle;
   /// Its diagnostics, and for a Brook file the rest.
