@@ -42,7 +42,7 @@ set_source_files_properties(src/front/clang_session.cpp src/front/import.cpp PRO
   COMPILE_OPTIONS -Wno-nonnull)
 
 if(REBROOK_HAVE_CUDA)
-  target_sources(rebrook_translator PRIVATE src/device/nvrtc.cpp)
+  target_sources(rebrook_translator PRIVATE src/device/nvrtc.cpp src/device/ptx_lines.cpp)
   target_link_libraries(rebrook_translator PRIVATE CUDA::nvrtc)
 else()
   target_sources(rebrook_translator PRIVATE src/device/no_toolkit.cpp)

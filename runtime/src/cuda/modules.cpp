@@ -36,7 +36,7 @@ bool Modules::has_code(const detail::ModuleInfo &module) const {
   return module.find_function != nullptr || best_image(module) != nullptr;
 }
 
-CUfunction Modules::load(const detail::ModuleInfo &module, CUmodule &handle, const char *name,
+CUfunction Modules::load(const detail::ModuleInfo &module, Loaded &loaded, const char *name,
                          const void *symbol) const {
   CUfunction function = nullptr;
   if (module.find_function != nullptr) {
@@ -45,14 +45,25 @@ CUfunction Modules::load(const detail::ModuleInfo &module, CUmodule &handle, con
       fail("nvcc built no code that this card runs; pass it -arch=sm_", architecture_);
     return function;
   }
-  if (handle == nullptr) {
-    const CUresult result = driver().cuModuleLoadData(&handle, best_image(module)->bytes);
-    if (result != CUDA_SUCCESS)
+  const detail::DeviceImage &best = *best_image(module);
+  loaded.handles.resize(module.image_count);
+  for (int i = 0; i < module.image_count; ++i) {
+    const detail::DeviceImage &image = module.images[i];
+    CUmodule &handle = loaded.handles[i];
+    if (image.architecture != best.architecture || image.is_ptx != best.is_ptx)
+      continue;
+    if (const CUresult result =
+            handle == nullptr ? driver().cuModuleLoadData(&handle, image.bytes) : CUDA_SUCCESS;
+        result != CUDA_SUCCESS)
       fail("the driver refuses the device code: ", driver().describe(result),
            "; update the driver, or translate with --gpu-arch ", architecture_);
+    if (const CUresult result = driver().cuModuleGetFunction(&function, handle, name);
+        result != CUDA_ERROR_NOT_FOUND) {
+      check(result, "find the kernel's code");
+      return function;
+    }
   }
-  check(driver().cuModuleGetFunction(&function, handle, name), "find the kernel's code");
-  return function;
+  fail("the device code has no entry '", name, "'; translate its file again");
 }
 
 Modules::Function Modules::find(const detail::ModuleInfo &module, const char *name,
@@ -62,7 +73,7 @@ Modules::Function Modules::find(const detail::ModuleInfo &module, const char *na
   Function &function = loaded.functions[name];
   if (function.handle != nullptr)
     return function;
-  CUfunction handle = load(module, loaded.handle, name, symbol);
+  CUfunction handle = load(module, loaded, name, symbol);
   int compiled_for = 0;
   check(driver().cuFuncGetAttribute(&compiled_for, CU_FUNC_ATTRIBUTE_PTX_VERSION, handle),
         "describe the kernel's code");
@@ -79,8 +90,10 @@ bool Modules::is_loaded(const detail::ModuleInfo &module) {
 
 void Modules::unload(const detail::ModuleInfo &module) noexcept {
   const std::lock_guard lock(mutex_);
-  if (const auto node = loaded_.extract(&module); node && node.mapped().handle != nullptr)
-    driver().cuModuleUnload(node.mapped().handle);
+  if (const auto node = loaded_.extract(&module))
+    for (CUmodule handle : node.mapped().handles)
+      if (handle != nullptr)
+        driver().cuModuleUnload(handle);
 }
 
 } // namespace rebrook::runtime::cuda

@@ -27,11 +27,12 @@ public:
 
 private:
   struct Loaded {
-    CUmodule handle = nullptr;
+    /// One for each image, null until it is needed.
+    std::vector<CUmodule> handles;
     std::unordered_map<const char *, Function> functions;
   };
 
-  CUfunction load(const detail::ModuleInfo &module, CUmodule &handle, const char *name,
+  CUfunction load(const detail::ModuleInfo &module, Loaded &loaded, const char *name,
                   const void *symbol) const;
   const detail::DeviceImage *best_image(const detail::ModuleInfo &module) const;
 

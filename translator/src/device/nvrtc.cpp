@@ -1,6 +1,9 @@
 #include "device/compile.h"
 
 #include "basic/text.h"
+#include "device/ptx_lines.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 #include <cuda.h>
 #include <dlfcn.h>
@@ -45,27 +48,43 @@ std::set<int> installed_architectures() {
   return found;
 }
 
-/// NVRTC puts absolute paths into line information, so it gets names that are the same everywhere.
-struct Sources {
-  std::string main;
-  std::vector<std::string> header_names;
-  std::vector<std::string> headers;
+// NVRTC puts absolute paths into line information, so it gets names that are the same everywhere.
 
-  Sources(const std::string &source, const fs::path &include_folder) {
-    std::istringstream lines(source);
-    for (std::string line; std::getline(lines, line); main += line + "\n")
-      if (const size_t path = line.find('"') + 1;
-          line.starts_with("#line ") && path != 0 && line[path] != '/')
-        line.insert(path, "/proc/self/cwd/");
+/// Copies of the source that share its entries, so that a file of many kernels takes two cores.
+std::vector<std::string> parts_of(std::string_view source) {
+  constexpr int most_in_one_part = 24;
+  const auto lines = llvm::split(source, '\n');
+  const auto is_entry = [](llvm::StringRef line) { return line.starts_with("REBROOK_ENTRY("); };
+  const auto entries = std::count_if(lines.begin(), lines.end(), is_entry);
+  std::vector<std::string> parts(entries > most_in_one_part ? 2 : 1);
+  long entry = 0;
+  for (const llvm::StringRef line : lines) {
+    std::string text = line.str() + "\n";
+    if (const size_t path = text.find('"') + 1;
+        text.starts_with("#line ") && path != 0 && text[path] != '/')
+      text.insert(path, "/proc/self/cwd/");
+    if (is_entry(line))
+      parts[entry++ * std::ssize(parts) / entries] += text;
+    else
+      std::ranges::for_each(parts, [&](std::string &part) { part += text; });
+  }
+  return parts;
+}
+
+struct Headers {
+  std::vector<std::string> names;
+  std::vector<std::string> texts;
+
+  explicit Headers(const fs::path &include_folder) {
     std::error_code ignored;
     for (const fs::path &file :
          fs::recursive_directory_iterator(include_folder / "rebrook", ignored)) {
       if (file.extension() != ".h")
         continue;
-      const std::string &name = header_names.emplace_back(file.lexically_relative(include_folder));
+      const std::string &name = names.emplace_back(file.lexically_relative(include_folder));
       std::ostringstream text;
       text << "#line 1 \"/" << name << "\"\n" << std::ifstream(file).rdbuf();
-      headers.push_back(text.str());
+      texts.push_back(text.str());
     }
   }
 };
@@ -78,9 +97,9 @@ std::vector<const char *> pointers(const std::vector<std::string> &strings) {
 
 class Compilation {
 public:
-  explicit Compilation(const Sources &sources) {
-    nvrtcCreateProgram(&program_, sources.main.c_str(), "/kernels.cu", int(sources.headers.size()),
-                       pointers(sources.headers).data(), pointers(sources.header_names).data());
+  Compilation(const std::string &source, const Headers &headers) {
+    nvrtcCreateProgram(&program_, source.c_str(), "/kernels.cu", int(headers.texts.size()),
+                       pointers(headers.texts).data(), pointers(headers.names).data());
   }
   Compilation(const Compilation &) = delete;
   Compilation &operator=(const Compilation &) = delete;
@@ -94,9 +113,9 @@ public:
       return {{},
               concat(nvrtcGetErrorString(result), "\n",
                      fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog).c_str())};
-    return {
-        {{architecture, is_ptx,
-          is_ptx ? fetch(nvrtcGetPTXSize, nvrtcGetPTX) : fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN)}}};
+    return {{{architecture, is_ptx,
+              is_ptx ? with_brook_lines(fetch(nvrtcGetPTXSize, nvrtcGetPTX).c_str(), "/rebrook/")
+                     : fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN)}}};
   }
 
 private:
@@ -132,16 +151,18 @@ DeviceCode compile_device_code(const std::string &source, const Options &options
   const std::vector<std::string> flags = {
       "-std=c++17", "-w", "-lineinfo",
       options.floating_point == FloatingPoint::fast ? "--use_fast_math" : "--fmad=false"};
-  const Sources sources(source, include_folder);
-  const auto start = [&](int architecture, bool is_ptx) {
-    return std::async(std::launch::async, [&, architecture, is_ptx] {
-      return Compilation(sources).run(flags, architecture, is_ptx);
-    });
-  };
+  const std::vector<std::string> parts = parts_of(source);
+  const Headers headers(include_folder);
   std::vector<std::future<DeviceCode>> jobs;
-  jobs.push_back(start(*supported.begin(), true));
+  const auto start = [&](int architecture, bool is_ptx) {
+    for (const std::string &part : parts)
+      jobs.push_back(std::async(std::launch::async, [&, architecture, is_ptx] {
+        return Compilation(part, headers).run(flags, architecture, is_ptx);
+      }));
+  };
+  start(*supported.begin(), true);
   for (const int card : cards)
-    jobs.push_back(start(card, false));
+    start(card, false);
 
   DeviceCode all;
   for (auto &job : jobs) {
