@@ -23,9 +23,12 @@ REBROOK_DEVICE void await_turn() {
 #endif
 }
 
-REBROOK_INLINE constexpr u32 largest() { return 0; }
-template <class... Rest> REBROOK_INLINE constexpr u32 largest(u32 first, Rest... rest) {
-  return first > largest(rest...) ? first : largest(rest...);
+template <class... T> REBROOK_INLINE constexpr u32 largest(T... values) {
+  const u32 all[] = {0, values...};
+  u32 most = 0;
+  for (const u32 value : all)
+    most = value > most ? value : most;
+  return most;
 }
 
 // A thread whose elements take several 16-byte words would touch half a sector with each access.
@@ -59,7 +62,7 @@ template <class T> REBROOK_DEVICE T load_as_warp(const T *from) {
   using E = Exchange<T>;
   T mixed;
   REBROOK_UNROLL
-  for (u32 k = 0; k < exchanged_words<T>(true); ++k) {
+  for (u32 k = 0; k != exchanged_words<T>(true); ++k) {
     const ::uint4 word = reinterpret_cast<const ::uint4 *>(from - E::lane())[E::word(k)];
     memcpy(reinterpret_cast<char *>(&mixed) + k * sizeof word, &word, sizeof word);
   }
@@ -71,7 +74,7 @@ template <u32 Room, class T> REBROOK_DEVICE void claim_own_words(T &value) {
   ::uint4 *exchange = exchange_of_warp<Room>();
   __syncwarp();
   REBROOK_UNROLL
-  for (u32 k = 0; k < exchanged_words<T>(true); ++k) {
+  for (u32 k = 0; k != exchanged_words<T>(true); ++k) {
     ::uint4 word;
     memcpy(&word, reinterpret_cast<const char *>(&value) + k * sizeof word, sizeof word);
     exchange[E::place(k)] = word;
