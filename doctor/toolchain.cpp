@@ -23,10 +23,7 @@ Finding ask_version(const char *topic, std::vector<std::string> command, const c
 } // namespace
 
 void check_toolchain(Report &report) {
-  std::vector<std::string> compiler = words_of_variable("CXX");
-  if (compiler.empty())
-    compiler = {"c++"};
-  report.push_back(ask_version("compiler", compiler,
+  report.push_back(ask_version("compiler", host_compiler(),
                                "install the package g++, or name a C++14 compiler in CXX"));
   const fs::path brcc = (own_executable().parent_path() / "../../bin/brcc").lexically_normal();
   report.push_back(ask_version(

@@ -11,6 +11,8 @@
 namespace rebrook::tools {
 namespace {
 
+using translator::counted;
+
 struct Kind {
   const char *problem;
   const char *remedy;
@@ -102,10 +104,6 @@ Report read_report(const std::string &log) {
   return report;
 }
 
-std::string plural(unsigned long long count, const char *noun) {
-  return concat(count, " ", noun, count == 1 ? "" : "s");
-}
-
 std::string heading(const Item &item, const char *severity) {
   return concat(item.place.empty() ? "rebrook" : item.place, ": ", severity, ": ",
                 item.place.empty() ? "" : "kernel ", "'", item.kernel, "' ");
@@ -124,8 +122,8 @@ std::string as_text(const Report &report) {
                    d.detail, "'", is_fast ? ", as --fp fast allows" : "", " [difference]\n",
                    first_seen(d), "\n", d.inputs.empty() ? "" : "    inputs: ", d.inputs,
                    d.inputs.empty() ? "" : "\n", "    GPU:    ", d.device,
-                   "\n    CPU:    ", d.reference, "\n  ", plural(d.count, "element"), " in ",
-                   plural(d.calls, "call"),
+                   "\n    CPU:    ", d.reference, "\n  ", counted(d.count, "element"), " in ",
+                   counted(d.calls, "call"),
                    std::isinf(d.ulps) ? ", with a NaN on one side"
                    : d.ulps == 0      ? ""
                                       : concat(", by up to ", (unsigned long long)d.ulps, " ULP"),
@@ -134,7 +132,7 @@ std::string as_text(const Report &report) {
   for (const Item &f : report.findings)
     text += concat(heading(f, "warning"), kinds.at(f.kind).problem, " [", f.kind, "]\n",
                    first_seen(f), f.detail.empty() ? "" : ": ", f.detail, "; ",
-                   plural(f.count, "time"), " in all\n  ", kinds.at(f.kind).remedy, "\n");
+                   counted(f.count, "time"), " in all\n  ", kinds.at(f.kind).remedy, "\n");
 
   if (report.status != 0)
     text += report.status < 0 ? "The program crashed.\n"
@@ -145,13 +143,13 @@ std::string as_text(const Report &report) {
     text += "Nothing was compared, since no call ran on a GPU.\n";
   else
     text +=
-        concat("Compared ", plural(report.count("compared"), "call"), " with the CPU reference: ",
+        concat("Compared ", counted(report.count("compared"), "call"), " with the CPU reference: ",
                report.differences.empty() ? "no difference"
-                                          : plural(report.differences.size(), "difference"),
+                                          : counted(report.differences.size(), "difference"),
                ".\n");
   return concat(
-      text, "Checked ", plural(report.count("compared") + report.count("checked"), "call"),
-      " for luck: ", plural(report.findings.size(), "finding"), ".",
+      text, "Checked ", counted(report.count("compared") + report.count("checked"), "call"),
+      " for luck: ", counted(report.findings.size(), "finding"), ".",
       report.count("skipped") != 0 ? concat(" Sampling skipped ", report.count("skipped"), ".")
                                    : "",
       "\n");

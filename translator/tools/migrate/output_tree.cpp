@@ -5,7 +5,6 @@
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/xxhash.h>
 
 #include <fcntl.h>
 #include <fstream>
@@ -22,10 +21,6 @@ constexpr std::string_view version = "1";
 
 /// The contents that we have given each file. It has two while that is being replaced.
 using Record = std::map<fs::path, std::set<std::string>>;
-
-std::string digest_of(llvm::StringRef bytes) {
-  return llvm::utohexstr(llvm::xxh3_64bits(bytes), true, 16);
-}
 
 std::string digest_of_file(const fs::path &file) {
   const auto buffer = llvm::MemoryBuffer::getFile(file.string(), false, false);

@@ -2,16 +2,11 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/xxhash.h>
 
 #include <unistd.h>
 
 namespace rebrook::tools {
 namespace {
-
-std::string digest(std::string_view bytes) {
-  return llvm::utohexstr(llvm::xxh3_64bits(bytes), true, 16);
-}
 
 fs::path cache_folder() {
   llvm::SmallString<128> user_cache;
@@ -31,8 +26,8 @@ fs::path cache_folder() {
 std::string fingerprint(llvm::StringRef names) {
   std::string all;
   for (const llvm::StringRef name : llvm::split(names, '\0'))
-    all += fs::is_regular_file(name.str()) ? digest(read_file(name.str())) : "missing";
-  return digest(all);
+    all += fs::is_regular_file(name.str()) ? digest_of(read_file(name.str())) : "missing";
+  return digest_of(all);
 }
 
 } // namespace
@@ -44,7 +39,7 @@ fs::path cached_program(const BuildRequest &request, const std::vector<std::stri
                        fs::last_write_time(own_executable()).time_since_epoch().count()));
   for (const char *variable : {"CXX", "CXXFLAGS", "LDFLAGS", "REBROOK_FLAGS"})
     key.push_back(translator::join(words_of_variable(variable), "\n"));
-  const fs::path entry = cache_folder() / digest(translator::join(key, {"\0", 1}));
+  const fs::path entry = cache_folder() / digest_of(translator::join(key, {"\0", 1}));
 
   // A program is named by what it was built from, so a stale one is never found.
   const fs::path list = entry / "dependencies";

@@ -7,6 +7,7 @@
 #include <llvm/Support/Program.h>
 #include <llvm/Support/StringSaver.h>
 #include <llvm/Support/ThreadPool.h>
+#include <llvm/Support/xxhash.h>
 
 #include <csignal>
 #include <fcntl.h>
@@ -86,6 +87,10 @@ std::string percent_encoded(const fs::path &path) {
                 ? concat(c)
                 : "%" + llvm::toHex(llvm::StringRef(&c, 1));
   return text;
+}
+
+std::string digest_of(std::string_view bytes) {
+  return llvm::utohexstr(llvm::xxh3_64bits(bytes), true, 16);
 }
 
 std::vector<std::string> split_words(std::string_view text) {

@@ -40,6 +40,8 @@ fs::path install_prefix();
 std::string suffix_of(const fs::path &path);
 /// A path as it may stand in a URI.
 std::string percent_encoded(const fs::path &path);
+/// XXH3, in 16 hexadecimal digits.
+std::string digest_of(std::string_view bytes);
 /// Splits text as a shell would, but expands nothing.
 std::vector<std::string> split_words(std::string_view text);
 /// The words of an environment variable.
