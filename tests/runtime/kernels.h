@@ -15,6 +15,7 @@ void splitBySign(brook::stream x, brook::stream &positive, brook::stream &negati
                  brook::stream doubled);
 void pushTwice(brook::stream x, brook::stream &kept);
 void stepBack(brook::stream row, brook::stream found);
+void pick(brook::stream table, brook::stream where, brook::stream single, brook::stream separate);
 void add(brook::stream x, brook::stream total);
 void add(brook::stream x, float &total);
 void multiply(brook::stream b, brook::stream a);

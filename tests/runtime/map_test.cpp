@@ -110,6 +110,32 @@ TEST_P(Map, AStencilClampsAndSeesItsOutputAsItWas) {
   }
 }
 
+TEST_P(Map, FloatIndicesRoundAndClampAtEveryEdge) {
+  constexpr unsigned side = 70;
+  Bits where = awkward_floats(2000, 10);
+  for (int quarters = -8; quarters < int(4 * side); ++quarters)
+    for (const float towards : {-INFINITY, float(quarters) / 4, INFINITY})
+      where.insert(where.end(), 2, stored(std::nextafter(float(quarters) / 4, towards)));
+  const Bits table = awkward_floats(size_t(5) * side * side, 11);
+  const auto element = [&](size_t i, double bias) {
+    const auto index = [&](uint32_t bits) {
+      return long(std::fmin(std::fmax(as_float(stored(as_float(bits))) + bias, 0), side - 1));
+    };
+    return table.begin() + 5 * (index(where[i + 1]) * side + index(where[i]));
+  };
+  Bits positions, spins;
+  for (size_t i = 0; i < where.size(); i += 2) {
+    std::copy_n(element(i, 0.25), 3, std::back_inserter(positions));
+    std::copy_n(element(i, 0) + 3, 2, std::back_inserter(spins));
+  }
+  const Extents shape = {unsigned(where.size() / 2)};
+  const auto single = make_stream<float3>(shape), separate = make_stream<float2>(shape);
+  pick(make_stream<float[5]>({side, side}, table), make_stream<float2>(shape, where), single,
+       separate);
+  EXPECT_TRUE(same_bits(contents(single), positions));
+  EXPECT_TRUE(same_bits(contents(separate), spins));
+}
+
 TEST_P(Map, PushesKeepTheirOrder) {
   for (const unsigned length : {1U, 15U, 17U, 4097U, 1000003U}) {
     Bits values = ordinary_floats(length, 7);

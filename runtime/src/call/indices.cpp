@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 
 namespace rebrook::runtime {
 namespace {
@@ -39,18 +40,24 @@ bool indices_are_exact(const Binding &binding, const Shape &launch) {
   });
 }
 
+bool offsets_are_short(const Binding &binding) {
+  constexpr u64 max_bytes = u64(1) << 31;
+  return std::ranges::none_of(binding.parameters(), [&](const ParameterInfo &parameter) {
+    return parameter.role == Role::gather &&
+           binding.stream(parameter)->buffer().elements() * parameter.size > max_bytes;
+  });
+}
+
 std::pair<i64, i64> unclamped_range(const Binding &binding) {
-  std::pair<i64, i64> range = {0, launch::max_exact_extent};
-  bool has_neighbours = false;
+  std::pair<i64, i64> range = {0, std::numeric_limits<i32>::max()};
   for (const ParameterInfo &parameter : binding.parameters()) {
     if (!parameter.reach.follows_x)
       continue;
-    has_neighbours = true;
     range.first = std::max<i64>(range.first, -parameter.reach.low);
     range.second = std::min(range.second, i64(binding.stream(parameter)->shape().extent[0]) -
                                               parameter.reach.high);
   }
-  return has_neighbours ? range : std::pair<i64, i64>();
+  return range;
 }
 
 } // namespace rebrook::runtime

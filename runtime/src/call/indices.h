@@ -9,6 +9,9 @@ namespace rebrook::runtime {
 /// the row that it reads.
 bool indices_are_exact(const Binding &binding, const Shape &launch);
 
+/// Whether each number in each gather has an offset below 2^31.
+bool offsets_are_short(const Binding &binding);
+
 /// The half-open range of x in which no gather near an element's own x leaves its row.
 std::pair<i64, i64> unclamped_range(const Binding &binding);
 

@@ -114,11 +114,13 @@ private:
     const bool is_watched = header.mask.data != nullptr || header.written != nullptr;
     call_.is_contiguous = call_.is_contiguous && !is_watched;
     call_.needs_positions = options.needs_positions;
-    const bool is_exact = binding_.kernel().has_indices && indices_are_exact(binding_, shape_);
-    header.is_exact = is_exact ? 1 : 0;
-    header.is_ordinary = !is_watched && is_exact == binding_.kernel().has_indices ? 1 : 0;
-    if (is_exact)
+    const bool is_exact =
+        binding_.find(Role::gather) != nullptr && indices_are_exact(binding_, shape_);
+    header.is_ordinary = !is_watched && (is_exact || !binding_.kernel().has_indices) ? 1 : 0;
+    if (is_exact && offsets_are_short(binding_)) {
+      header.is_exact = 1;
       std::tie(call_.inside_begin, call_.inside_end) = unclamped_range(binding_);
+    }
     call_.bytes.append(header);
   }
 

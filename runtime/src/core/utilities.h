@@ -68,14 +68,33 @@ struct FillIterator {
 
   REBROOK_INLINE void operator()(u64 index) const {
     const launch::Position at = launch::position_of(index, extent);
-    for (u32 c = 0; c < width; ++c) {
-      const u32 axis = rank == 1 ? 0 : c;
-      const lang::double1 start = double(low[c]);
-      const lang::double1 range = double(high[c]) - start;
-      lang::float1 value(start + double(at.axis[axis]) * range / double(extent[axis]));
-      call::settle(value);
-      target[index * width + c] = value;
+    for (u32 c = 0; c < width; ++c)
+      target[index * width + c] = component(at, c);
+  }
+
+  /// Along a row only what follows x changes, and that is the same as in the row above.
+  void run_range(u64 begin, u64 end) const {
+    const u64 row = extent[0];
+    u64 first = begin;
+    for (; first < end && (first < begin + row || first % row != 0); ++first)
+      (*this)(first);
+    for (; first < end; first += row) {
+      (*this)(first);
+      const u64 row_end = first + row < end ? first + row : end;
+      for (u32 c = 0; c < width; ++c)
+        for (u64 i = first + 1; i < row_end; ++i)
+          target[i * width + c] = target[(c == 0 ? i - row : first) * width + c];
     }
+  }
+
+private:
+  REBROOK_INLINE lang::float1 component(const launch::Position &at, u32 c) const {
+    const u32 axis = rank == 1 ? 0 : c;
+    const lang::double1 start = double(low[c]);
+    const lang::double1 range = double(high[c]) - start;
+    lang::float1 value(start + double(at.axis[axis]) * range / double(extent[axis]));
+    call::settle(value);
+    return value;
   }
 };
 

@@ -10,8 +10,8 @@
 namespace rebrook::runtime::cuda {
 
 /// Stream-ordered memory: creating and dropping a stream waits for nothing. Freed memory goes back
-/// to the driver, unless the program keeps asking for it again, since mapping memory
-/// takes longer than most kernels that use it.
+/// to the driver, unless the program keeps asking for it again, since mapping memory takes longer
+/// than most kernels that use it.
 class MemoryPool {
 public:
   MemoryPool(CUdevice device, CUstream queue);

@@ -95,6 +95,12 @@ REBROOK_INLINE void stepBack(Gather<float1, 1> row, float1 &found, index4 indexo
   found = row[indexof_found.x + 3.0f - 5.0f];
 }
 
+REBROOK_INLINE void pick(Gather<Particle, 2> table, float2 where, float3 &single,
+                         float2 &separate) {
+  single = table[where].position;
+  separate = table(where.y, where.x).spin;
+}
+
 using copy_call = Map<REBROOK_BODY(copy), Input<float1>, Output<float1, moved>>;
 using saxpy_call = Map<REBROOK_BODY(saxpy), Constant<float1>, Input<float1>, Input<float1>,
                        Output<float1, computed>>;
@@ -117,6 +123,8 @@ using splitBySign_call =
 using pushTwice_call = Map<REBROOK_BODY(pushTwice), Input<float1>, PushOutput<float1, 0, moved>>;
 using stepBack_call = Map<REBROOK_BODY(stepBack), GatherInput<Gather<float1, 1>>,
                           Output<float1, moved>, OutputPosition<index4>>;
+using pick_call = Map<REBROOK_BODY(pick), GatherInput<Gather<Particle, 2>>, Input<float2>,
+                      Output<float3, moved>, Output<float2, moved>>;
 
 REBROOK_ENTRY(256) void copy_flat(const copy_call call) { call.run_flat<4>(); }
 REBROOK_ENTRY(256) void copy_general(const copy_call call) { call.run_tiles<8, 1>(); }
@@ -145,6 +153,8 @@ REBROOK_ENTRY(256) void splitBySign_compaction(const splitBySign_call call) {
 REBROOK_ENTRY(256) void splitBySign_general(const splitBySign_call call) { call.run_each(); }
 REBROOK_ENTRY(256) void pushTwice_general(const pushTwice_call call) { call.run_each(); }
 REBROOK_ENTRY(256) void stepBack_general(const stepBack_call call) { call.run_tiles<4, 1>(); }
+REBROOK_ENTRY(256) void pick_flat(const pick_call call) { call.run_flat<4>(); }
+REBROOK_ENTRY(256) void pick_general(const pick_call call) { call.run_tiles<1, 2>(); }
 
 const detail::ModuleInfo device_code = {nullptr, 0, detail::find_cuda_function, false, false};
 const detail::ModuleOwner device_code_owner(device_code);
@@ -280,8 +290,8 @@ const detail::KernelInfo loadGather_info = {
     loadGather_parameters,
     3,
     13,
-    &loadGather_call::run_span<pure>,
-    &loadGather_call::run_span_wide<pure>,
+    &loadGather_call::run_span<gathers>,
+    &loadGather_call::run_span_wide<gathers>,
     nullptr,
     &device_code,
     {nullptr, nullptr, 0, 0},
@@ -481,6 +491,31 @@ const detail::KernelInfo stepBack_info = {
     true,
 };
 
+const detail::ParameterInfo pick_parameters[] = {
+    {"table", detail::Role::gather, 0, "float3 float2", 20, true, 0, {}, {}},
+    {"where", detail::Role::input, 1, "float2", 8, false, 0, {}, {}},
+    {"single", detail::Role::output, 2, "float3", 12, false, 0, {}, {}},
+    {"separate", detail::Role::output, 3, "float2", 8, false, 0, {}, {}},
+};
+const detail::KernelInfo pick_info = {
+    "pick",
+    "kernels.br",
+    63,
+    pick_parameters,
+    4,
+    30,
+    &pick_call::run_span<gathers>,
+    &pick_call::run_span_wide<gathers>,
+    nullptr,
+    &device_code,
+    {"pick_flat", reinterpret_cast<const void *>(pick_flat), 4, 1},
+    {"pick_general", reinterpret_cast<const void *>(pick_general), 1, 2},
+    {0, 0, false},
+    nullptr,
+    nullptr,
+    false,
+};
+
 } // namespace kernels_br
 } // namespace
 } // namespace rebrook
@@ -573,6 +608,10 @@ void pushTwice(brook::stream x, brook::stream &kept) {
 
 void stepBack(brook::stream row, brook::stream found) {
   brook::detail::call(rebrook::kernels_br::stepBack_info, {row, found});
+}
+
+void pick(brook::stream table, brook::stream where, brook::stream single, brook::stream separate) {
+  brook::detail::call(rebrook::kernels_br::pick_info, {table, where, single, separate});
 }
 
 BROOK_HOST_CODE_END

@@ -48,7 +48,12 @@ GpuEntry tile_entry(const Function &kernel) {
       return p->type.kind == Type::gather && p->type.length >= least_rank;
     });
   };
-  const long long most = kernel.has_effects() ? 1 : has_gather(1) ? 4 : 8;
+  // Without gathers, only the shortest bodies need many copies to hide the cost of addressing.
+  constexpr long long short_copies = 96;
+  const long long most = kernel.has_effects() ? 1
+                         : has_gather(1)
+                             ? 4
+                             : std::clamp(short_copies / std::max(kernel.size, 1LL), 2LL, 8LL);
   const int tile = copies(kernel, std::min(most, bytes_in_flight / element_bytes(kernel)));
   if (tile == 1 && !kernel.has_indices)
     return {"general", "run_each"};

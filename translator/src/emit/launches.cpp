@@ -114,7 +114,8 @@ std::string describe_parameter(const Function &kernel, const Variable &parameter
 void write_images(const std::vector<DeviceImage> &images, Names &names, Writer &out) {
   std::vector<std::string> entries;
   for (const DeviceImage &image : images) {
-    const std::string name = names.own(concat(image.is_ptx ? "ptx_" : "sm_", image.architecture));
+    const std::string name =
+        names.own(concat(image.is_ptx ? "ptx_" : "sm_", image.architecture, "_", entries.size()));
     out.line("alignas(16) const char ", name, "[] =");
     constexpr size_t piece = 256;
     for (size_t at = 0; at < image.bytes.size(); at += piece)
@@ -152,11 +153,14 @@ void write_replay(const Unit &unit, Writer &out) {
 std::string span_kind(const Function &kernel, bool is_checked, const Names &names) {
   if (kernel.is_reduction)
     return {};
-  const bool reads_neighbours = std::ranges::any_of(
-      kernel.parameters, [](const Variable *p) { return p->offsets.has_value(); });
-  const char *kind = is_checked || kernel.has_effects() ? "has_effects"
-                     : reads_neighbours                 ? "reads_neighbours"
-                                                        : "pure";
+  const char *kind = "pure";
+  if (is_checked || kernel.has_effects())
+    kind = "has_effects";
+  else if (std::ranges::any_of(kernel.parameters,
+                               [](const Variable *p) { return p->offsets.has_value(); }))
+    kind = "reads_neighbours";
+  else if (kernel.find(Variable::gather) != nullptr)
+    kind = "gathers";
   return concat("<", names.library(kind, "call"), ">");
 }
 

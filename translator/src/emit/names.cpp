@@ -102,7 +102,7 @@ std::string Names::of(const Function &function) const {
   const bool is_ambiguous =
       find_intrinsic(name) != nullptr ||
       is_one_of(name, {"select", "settle", "load", "store", "fetch", "argument", "in_bounds",
-                       "as_index", "as_vector", "largest"});
+                       "as_index", "as_vector", "largest", "each_number", "load_short"});
   return is_ambiguous ? concat(scope_, "::", name) : from_file_level(name);
 }
 

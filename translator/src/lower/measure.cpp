@@ -6,16 +6,21 @@ namespace {
 
 constexpr long long assumed_trips = 64;
 constexpr long long ceiling = 1 << 24;
-/// Inlining larger kernels gains nothing, and a tree of calls would grow exponentially.
-constexpr long long max_inlined_size = 1500;
+/// Longer kernels only compile in linear time when they stand alone, on plain numbers.
+constexpr long long max_own_size = 1500;
+/// Inlining lets a CPU loop vectorize, but a tree of calls would grow exponentially.
+constexpr long long max_inlined_size = 8000;
 
 struct Weight {
   long long size = 0;
   long long cost = 0;
+  /// The size without callees.
+  long long own = 0;
 
   void add(Weight other) {
     size = std::min(size + other.size, ceiling);
     cost = std::min(cost + other.cost, ceiling);
+    own = std::min(own + other.own, ceiling);
   }
 };
 
@@ -43,7 +48,7 @@ long long operations(const Expr &expr) {
 }
 
 Weight weigh(const Expr &expr, Function &function) {
-  Weight weight = {operations(expr), operations(expr)};
+  Weight weight = {operations(expr), operations(expr), operations(expr)};
   function.has_checks = function.has_checks || expr.can_overflow() || expr.kind == Expr::gather;
   if (expr.kind == Expr::method && expr.name == "push")
     ++expr[0].target->pushes;
@@ -78,7 +83,7 @@ void measure(Function &function) {
   const Weight weight = weigh(*function.body, function);
   function.size = weight.size;
   function.cost = weight.cost + 1 + std::ssize(function.parameters);
-  function.is_outlined = function.size > max_inlined_size;
+  function.is_outlined = weight.own > max_own_size || weight.size > max_inlined_size;
 }
 
 } // namespace rebrook::translator

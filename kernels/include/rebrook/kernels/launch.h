@@ -135,11 +135,13 @@ struct MapHeader {
   u32 dry_run;        ///< Only count pushes.
   u32 test_mask;
   u32 set_mask;
-  /// Indices may count in integers: no axis that they reach is too long, and no `indexof` resized.
+  /// For the CPU: indices may count in 32-bit integers, since no gather is too long or too large,
+  /// and no `indexof` is resized.
   u32 is_exact;
-  u32 is_ordinary; ///< Exact, and with neither a mask nor a query.
-  u64 *written;    ///< Counts written elements for a query, if not null.
-  View mask;       ///< A byte an element.
+  /// For the GPU: there is neither a mask nor a query, and any index types may count in integers.
+  u32 is_ordinary;
+  u64 *written; ///< Counts written elements for a query, if not null.
+  View mask;    ///< A byte an element.
 };
 
 /// One pass of a reduction: each block of `source` is cut into chunks of a power of two, and

@@ -48,7 +48,7 @@ struct ParameterInfo {
   Reach reach;
 };
 
-/// PTX, or machine code for one kind of card.
+/// PTX, or machine code for one kind of card. Several of one kind each hold some of the entries.
 struct DeviceImage {
   int architecture; ///< 90 for sm_90.
   bool is_ptx;
@@ -95,7 +95,7 @@ struct KernelInfo {
   GroupInfo group;
   void (*replay_host_call)(u32 function, const char *arguments);
   const char *host_function; ///< One whose result the kernel needs, which keeps it on the CPU.
-  bool has_indices;          ///< It has loops that rely on `MapHeader::is_exact`.
+  bool has_indices;          ///< It has loops that rely on index types being exact.
 };
 
 /// Frees a module's code on the cards when its program or library is unloaded.

@@ -39,6 +39,21 @@ template <int Quarters> REBROOK_INLINE u32 clamp_index(lang::float1 index, u32 l
 #endif
 }
 
+// The same for an axis of at most `launch::max_exact_extent`, in a form that vectorizes.
+template <int Quarters, class I> REBROOK_INLINE u32 clamp_short_index(I index, u32 last) {
+  return clamp_index<Quarters>(index, last);
+}
+#ifndef __CUDA_ARCH__
+template <int Quarters> REBROOK_INLINE u32 clamp_short_index(lang::float1 index, u32 last) {
+  const float low = index.value > 0 ? index.value : 0;
+  const float within = low < float(i32(last)) ? low : float(i32(last));
+  // Adding a quarter never rounds up to a whole number, but adding a half can.
+  return u32(Quarters == 2   ? (i32(within * 2) + 1) >> 1
+             : Quarters == 1 ? i32(within + 0.25F)
+                             : i32(within));
+}
+#endif
+
 // Whether an index names a position below `extent` without being clamped.
 template <int Quarters> REBROOK_INLINE bool in_range(lang::uint1 index, u32 extent) {
   return index.value < extent;
@@ -91,8 +106,11 @@ private:
   }
 
   template <int Quarters, class I> REBROOK_INLINE Place along(int axis, I index, Place rest) const {
+    const u32 last = view.extent[axis] - 1;
     rest.inside = rest.inside && in_range<Quarters>(index, view.extent[axis]);
-    return moved(rest, axis, clamp_index<Quarters>(index, view.extent[axis] - 1));
+    return moved(rest, axis,
+                 is_exact ? clamp_short_index<Quarters>(index, last)
+                          : clamp_index<Quarters>(index, last));
   }
   /// Only gathers take these, so nobody asks whether the place is inside.
   template <int Quarters>
@@ -113,6 +131,30 @@ private:
     return {place.row + i * stride, place.x, place.inside};
   }
 };
+
+/// Loads an element one number at a time, with 32-bit subscripts. CPU compilers vectorize no
+/// other form.
+template <class T> struct NumberLoads {
+  const T *elements;
+  i32 offset;
+  const T *target;
+
+  template <class N> REBROOK_INLINE void operator()(lang::Scalar<N> &s) const {
+    const i64 within = reinterpret_cast<const char *>(&s) - reinterpret_cast<const char *>(target);
+    const auto *numbers =
+        reinterpret_cast<const N *>(reinterpret_cast<const char *>(elements) + within);
+    const i32 subscript = offset * i32(sizeof(T) / sizeof(N));
+    s.value = numbers[subscript];
+  }
+};
+template <class T> REBROOK_INLINE T load_short(const T *elements, i32 offset) {
+  constexpr u64 max_size = 64;
+  if (sizeof(T) > max_size)
+    return elements[offset];
+  T element;
+  each_number(element, NumberLoads<T>{elements, offset, &element});
+  return element;
+}
 
 /// Reads an element through a texture, where its type has a 32-bit float texture format.
 template <class T> REBROOK_INLINE T fetch(u64, i32, const T *element) { return load(element); }
@@ -143,8 +185,12 @@ template <class T, int Rank, class Rules> struct BasicGather {
   template <class I> REBROOK_INLINE Value operator[](I index) const { return (*this)(index); }
   template <class... I> REBROOK_INLINE Value operator()(I... subscripts) const {
     const Place place = Locator<Rank, Rules>{slot.view, is_exact}.locate(subscripts...);
-    const auto *row =
-        reinterpret_cast<const typename Format<T>::Memory *>(slot.view.data) + place.row;
+    const auto *elements = reinterpret_cast<const typename Format<T>::Memory *>(slot.view.data);
+#ifndef __CUDA_ARCH__
+    if (is_exact)
+      return Format<T>::decode(load_short(elements, i32(place.row) + i32(place.x)));
+#endif
+    const auto *row = elements + place.row;
     const auto *element = (Rank > 1 ? launch::row_at(row) : row) + place.x;
     if (Rules::textures && slot.texture != 0)
       return Format<T>::decode(

@@ -37,7 +37,7 @@ template <class Body, Body body, class... P> struct Map {
 #ifndef __CUDACC_RTC__
   template <SpanKind Kind>
   static __attribute__((noinline)) void run_span(const launch::Span &span) {
-    loop<Kind>(span);
+    loop<(Kind >= gathers && REBROOK_HAS_WIDE_TARGET ? pure : Kind)>(span);
   }
   template <SpanKind Kind> REBROOK_WIDE_TARGET static void run_span_wide(const launch::Span &span) {
     wide_loop_fuses() ? run_span<Kind>(span) : loop<Kind>(span);

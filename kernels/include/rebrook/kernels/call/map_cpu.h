@@ -19,7 +19,8 @@ namespace call {
 enum SpanKind {
   has_effects,
   pure,             ///< The body does nothing but compute its outputs.
-  reads_neighbours, ///< It also gathers near its own x, and gets a loop that does not clamp that.
+  gathers,          ///< It is pure, and gets a second loop for exact calls,
+  reads_neighbours, ///< in which gathers near its own x are not clamped either.
 };
 
 template <class Body, Body body, class... P> struct SpanLoop {
@@ -28,10 +29,11 @@ template <class Body, Body body, class... P> struct SpanLoop {
     static REBROOK_INLINE void run(launch::Span span, typename P::Memory *...rows,
                                    P... parameters) {
       const auto *header = static_cast<const launch::MapHeader *>(span.call);
-      const Element first = {span.start, span.group, false, header->is_exact != 0, false};
+      const Element first = {span.start, span.group, false, Kind < gathers && header->is_exact != 0,
+                             false};
       const bool dry_run = header->dry_run != 0;
-      if (Kind == reads_neighbours && span.is_inside) {
-        const Element element = {span.start, {}, false, true, true};
+      if (Kind >= gathers && span.is_inside) {
+        const Element element = {span.start, {}, false, true, Kind == reads_neighbours};
         const i32 left = i32(span.start.axis[0]);
         const i32 count = i32(span.count);
         // Signed, so that the compiler need not expect x to wrap.

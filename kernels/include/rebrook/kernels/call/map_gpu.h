@@ -46,7 +46,6 @@ private:
 
   /// An output is loaded plainly, so that the compiler can drop the load if it is not needed.
   template <class Q> static REBROOK_DEVICE bool is_loaded_as_warp(bool is_whole_warp) {
-
     return exchanged_words<Batch<Q, Count>>(Q::is_stream && !Q::is_output) != 0 && is_whole_warp;
   }
 

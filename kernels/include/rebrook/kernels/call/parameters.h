@@ -228,8 +228,10 @@ REBROOK_EXACT_END
 
 // A CPU loop is compiled twice, and the runtime picks the one that the processor can run.
 #ifdef __x86_64__
+#define REBROOK_HAS_WIDE_TARGET true
 #define REBROOK_WIDE_TARGET __attribute__((target("avx2,fma")))
 #else
+#define REBROOK_HAS_WIDE_TARGET false
 #define REBROOK_WIDE_TARGET
 #endif
 

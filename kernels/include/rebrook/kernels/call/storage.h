@@ -13,7 +13,29 @@ namespace call {
 /// output stores one agreed NaN; a moved one keeps every bit.
 enum Treatment { moved, computed };
 
-/// Replaces each NaN in a value by the agreed one.
+/// Calls a function on each scalar in a value.
+template <class Visit> struct EachNumber {
+  Visit visit;
+
+  template <class T> REBROOK_INLINE void operator()(lang::Scalar<T> &s) const { visit(s); }
+#define REBROOK_VISIT(N, each, f)                                                                  \
+  template <class T> REBROOK_INLINE void operator()(lang::Vector<T, N> &a) const {                 \
+    each(REBROOK_APPLY_1, f);                                                                      \
+  }
+  REBROOK_FOR_WIDTHS(REBROOK_VISIT, visit)
+#undef REBROOK_VISIT
+  template <class T, int N> REBROOK_INLINE void operator()(lang::Array<T, N> &array) const {
+    for (T &element : array.elements)
+      (*this)(element);
+  }
+  /// A generated struct.
+  template <class T> REBROOK_INLINE void operator()(T &record) const { record.each_member(*this); }
+};
+template <class T, class Visit> REBROOK_INLINE void each_number(T &value, Visit visit) {
+  EachNumber<Visit>{visit}(value);
+}
+
+/// Replaces a NaN by the agreed one.
 struct Settle {
   REBROOK_INLINE void operator()(lang::float1 &s) const {
     s.value = ieee::from_bits(ieee::is_nan(s.value) ? 0x7fffffffU : ieee::to_bits(s.value));
@@ -22,20 +44,8 @@ struct Settle {
     s.value = ieee::from_bits(ieee::is_nan(s.value) ? ~0ULL >> 1 : ieee::to_bits(s.value));
   }
   template <class T> REBROOK_INLINE void operator()(lang::Scalar<T> &) const {}
-#define REBROOK_SETTLE(N, each, f)                                                                 \
-  template <class T> REBROOK_INLINE void operator()(lang::Vector<T, N> &a) const {                 \
-    each(REBROOK_APPLY_1, f);                                                                      \
-  }
-  REBROOK_FOR_WIDTHS(REBROOK_SETTLE, (*this))
-#undef REBROOK_SETTLE
-  template <class T, int N> REBROOK_INLINE void operator()(lang::Array<T, N> &array) const {
-    for (T &element : array.elements)
-      (*this)(element);
-  }
-  /// A generated struct.
-  template <class T> REBROOK_INLINE void operator()(T &record) const { record.each_member(*this); }
 };
-template <class T> REBROOK_INLINE void settle(T &value) { Settle()(value); }
+template <class T> REBROOK_INLINE void settle(T &value) { each_number(value, Settle()); }
 
 /// Names a `fixed` or `shortfixed` format: the integers `Memory` stand for floats in [0, 1].
 template <class Value, class Memory> struct Normalized;

@@ -100,8 +100,19 @@ REBROOK_FOR_WIDTHS(REBROOK_BINARY, <)
 REBROOK_FOR_WIDTHS(REBROOK_BINARY, <=)
 REBROOK_FOR_WIDTHS(REBROOK_BINARY, >)
 REBROOK_FOR_WIDTHS(REBROOK_BINARY, >=)
-REBROOK_FOR_WIDTHS(REBROOK_BINARY, &&)
-REBROOK_FOR_WIDTHS(REBROOK_BINARY, ||)
+// These use bitwise operators, since a branch would keep the kernel's loop from vectorizing.
+#define REBROOK_LOGICAL(N, each, op, bitwise)                                                      \
+  template <class T>                                                                               \
+  REBROOK_INLINE Vector<T, N> operator op(Vector<T, N> a, typename Vector<T, N>::Same b) {         \
+    return {each(REBROOK_TRUTH, bitwise)};                                                         \
+  }                                                                                                \
+  template <class T>                                                                               \
+  REBROOK_INLINE Vector<T, N> operator op(typename Scalar<T>::Same a, Vector<T, N> b) {            \
+    return b op a;                                                                                 \
+  }
+#define REBROOK_TRUTH(c, bitwise) Scalar<T>(i32(bool(a.c)) bitwise i32(bool(b.c)))
+REBROOK_FOR_WIDTHS(REBROOK_LOGICAL, &&, &)
+REBROOK_FOR_WIDTHS(REBROOK_LOGICAL, ||, |)
 REBROOK_FOR_WIDTHS(REBROOK_UNARY, -)
 REBROOK_FOR_WIDTHS(REBROOK_UNARY, ~)
 REBROOK_FOR_WIDTHS(REBROOK_UNARY, !)

@@ -35,6 +35,12 @@ template <class T> REBROOK_INLINE T fmod(T x, T y) {
   const T dividend = abs(x);
   const T divisor = abs(y);
   const T whole_quotient = ieee::trunc(div(dividend, divisor));
+#ifndef __CUDACC__
+  // Dividing by a power of two is exact. With no slow path, the caller's loop can vectorize.
+  if (__builtin_constant_p(divisor) && divisor >= 1 && divisor < infinity<T>() &&
+      ieee::to_bits(divisor) << (8 * sizeof(T) - Format<T>::fraction_bits) == 0)
+    return copysign(sub(dividend, mul(whole_quotient, divisor)), x);
+#endif
   if (whole_quotient < power_of_two<T>(Format<T>::fraction_bits + 1) && divisor < infinity<T>())
     return copysign(short_remainder(dividend, divisor, whole_quotient), x);
   const Bits<T> remainder = long_remainder<T>(ieee::to_bits(dividend), ieee::to_bits(divisor));

@@ -51,11 +51,9 @@ template <class T> REBROOK_INLINE T pow(T x, T y) {
   // These hold for infinite and NaN operands too.
   power = select(y == 0, T(1), power);
   power = select(x == 1, T(1), power);
-  if (!sign_bit(x))
-    return power;
-  if (is_whole(y))
-    return negate_if(!is_whole(mul(T(0.5), y)), select(x == -1, T(1), power));
-  return x < 0 && x > -infinity<T>() ? not_a_number<T>() : power;
+  const T to_whole = negate_if(!is_whole(mul(T(0.5), y)), select(x == -1, T(1), power));
+  const T to_fraction = select((x < 0) & (x > -infinity<T>()), not_a_number<T>(), power);
+  return select(sign_bit(x), select(is_whole(y), to_whole, to_fraction), power);
 }
 
 } // namespace detail
