@@ -10,12 +10,13 @@ KERNELS = 16
 HOST = """
 void compare(int height, int width, float n) {
     static float values[11 * 45], proven[13 * 70], opaque[13 * 70];
-    float g<11, 45>, r<height, width>;
+    float g<11, 45>, row<45>, r<height, width>;
     int i;
     for (i = 0; i < 11 * 45; i++) values[i] = (float)(i * i %% 1009);
     streamRead(g, values);
-#define COMPARE(k) proven##k(1.0f, n, g, r); streamWrite(r, proven); \\
-    opaque##k(1.0f, n, g, r); streamWrite(r, opaque); \\
+    streamRead(row, values + 100);
+#define COMPARE(k) proven##k(1.0f, n, g, row, r); streamWrite(r, proven); \\
+    opaque##k(1.0f, n, g, row, r); streamWrite(r, opaque); \\
     if (memcmp(proven, opaque, height * width * sizeof(float))) printf("kernel %%d differs\\n", k);
     %s
 }
@@ -63,19 +64,75 @@ class Generator:
         return f"{start} {self.block('ij', 4)}"
 
 
+class WidthGenerator(Generator):
+    """Mixes widths in every way that Brook converts them."""
+
+    def variable(self) -> str:
+        return self.pick(["a", "p", "q", "t", "u"])
+
+    def whole(self, depth: int = 2) -> str:
+        if depth == 0:
+            return self.pick([self.variable(), self.variable(), self.literal(), "u.zy", "t.x"])
+        x, y, small = self.whole(depth - 1), self.whole(depth - 1), self.literal()
+        width = self.pick(["", "2", "3", "4"])
+        return self.pick(
+            [
+                x,
+                f"({x} + {small})",
+                f"({small} + {x})",
+                f"({x} - float2({small}, 1))",
+                f"(-(float{width})({small}) + {x})",
+                f"((float{width})({x}))",
+                f"({x}).{self.pick(['x', 'xx', 'xxx', 'xxxx'])}",
+                f"float2(({x}).x, ({y}).x)",
+                f"float3((float2)({x}), {small})",
+                f"float4(({x}).x, {small}, (float)({y}), 0)",
+            ]
+        )
+
+    def statement(self, counters: str) -> str:
+        x = self.whole()
+        target = self.pick(["b", "v", "w", "w.zx", "w.y", "v.yx", "b.x"])
+        subscript = self.pick([x, x, target])
+        step = self.pick([self.literal(), "float2(1, 2)"])
+        return self.pick(
+            [
+                f"{target} = {x};",
+                f"{target} {self.pick(['+=', '-='])} {step};",
+                self.pick([f"{target}++;", f"--{target};"]),
+                f"{{ float3 s = {x}; r = r * 0.5f + g[s]; }}",
+                f"r = r * 0.5f + ({x}).x + (({target}).x > 3 ? dot({target}, {target}) : w[1]);",
+                f"r = r * 0.5f + row[{subscript}];",
+                f"r = r * 0.5f + g[{subscript} + float2(0, 1)];",
+                f"r = r * 0.5f + g[(float){self.whole()}][(float){subscript}];",
+            ]
+        )
+
+    def body(self) -> str:
+        start = "float4 u = indexof(r)@, w = u; float3 t = u + 1; float2 p = u, q = 3@, v = p;"
+        end = "r += g[w] + g[v] + row[indexof(r)@] + row[-(float)(-3) + p.x];"
+        return f"{start} float a = u.y, b = a; r = 0; {self.block('', 10)} {end}"
+
+
 class Indices(ToolTest):
-    def test_proven_subscripts_read_what_opaque_ones_read(self) -> None:
+    def compare(self, generator: type[Generator]) -> None:
         text = "#include <string.h>\n#define STEP 2\n"
         for k in range(KERNELS):
-            body = Generator(k).body()
+            body = generator(k).body()
             for name, factor in (("proven", ""), ("opaque", " * one")):
-                head = f"kernel void {name}{k}(float one, float n, float g[][], out float r<>)"
-                text += f"{head} {{ {body.replace('@', factor)} }}\n"
+                parameters = "float one, float n, float g[][], float row[], out float r<>"
+                text += f"kernel void {name}{k}({parameters}) {{ {body.replace('@', factor)} }}\n"
         self.write("a.br", text + HOST % " ".join(f"COMPARE({k})" for k in range(KERNELS)))
 
         translated = self.start(REBROOK, "translate", "a.br", "-o", "-").stdout
         self.assertEqual(translated.count("index4 indexof_r"), KERNELS)
         self.assertEqual(self.start(REBROOK, "run", "a.br").stdout, "done\n")
+
+    def test_proven_subscripts_read_what_opaque_ones_read(self) -> None:
+        self.compare(Generator)
+
+    def test_so_do_those_that_change_width(self) -> None:
+        self.compare(WidthGenerator)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,8 @@ bool has_variable(const Expr &expr) {
 }
 
 bool is_plain_literal(const Expr &expr) {
-  return expr.kind == Expr::number || (expr.kind == Expr::unary && expr[0].kind == Expr::number);
+  return expr.kind == Expr::number ||
+         (expr.kind == Expr::unary && expr[0].kind == Expr::number && expr[0].value >= 0);
 }
 
 void wrap(ExprPtr &expr, Expr::Kind kind, bool as_index) {
@@ -44,7 +45,8 @@ void lift(ExprPtr &expr) {
   if (expr->type.base != Base::f32 || is_plain_literal(*expr))
     return;
   expr->type.is_index = true;
-  if (expr->kind == Expr::binary && is_plain_literal((*expr)[0]) && is_plain_literal((*expr)[1]))
+  if ((expr->kind == Expr::binary || expr->kind == Expr::unary) && is_plain_literal((*expr)[0]) &&
+      is_plain_literal(*expr->operands.back()))
     wrap(expr->operands[0], Expr::convert, true);
   else if (expr->kind == Expr::swizzle && is_plain_literal((*expr)[0]))
     expr->kind = Expr::convert;

@@ -29,6 +29,7 @@ template <> struct Scalar<Whole> {
   REBROOK_INLINE Scalar(float literal) : value(literal), whole(nearest(literal)), is_inside() {}
   template <class T>
   REBROOK_INLINE explicit Scalar(Scalar<T> constant) : Scalar(float(constant.value)) {}
+  template <class T, int N> REBROOK_INLINE explicit Scalar(Vector<T, N> v) : Scalar(v.x) {}
   REBROOK_INLINE Scalar(float rounded, i32 exact, bool inside)
       : value(rounded), whole(exact), is_inside(inside) {}
 
