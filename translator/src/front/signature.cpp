@@ -194,9 +194,10 @@ void read_signature(Function &function, const KernelItem &item, Tokens tokens, H
   function.body_token = item.body;
   function.end_token = item.end;
   function.range = tokens[item.first].range;
-  function.range.end = tokens[item.end - 1].range.end;
   function.is_definition = tokens[item.body].is("{");
-  if (tokens[item.end - 1].range.file != function.range.file)
+  if (const Range last = tokens[item.end - 1].range; last.file == function.range.file)
+    function.range.end = last.end;
+  else
     diagnostics.report(Problem::unsupported, function.location, "kernel '", function.name,
                        "' ends in another file; keep its first and last lines in one");
 

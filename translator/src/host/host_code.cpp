@@ -150,7 +150,7 @@ void HostCode::replace_kernels(int number, std::span<const Tokens> directives, E
   // One use of a macro may hold several kernels, and host code too. All of it is spelled out.
   for (size_t first = 0, end = 0; first < kernels.size(); first = end) {
     Range range = kernels[first]->range;
-    for (; end < kernels.size() && kernels[end]->range.begin < range.end; ++end)
+    for (++end; end < kernels.size() && kernels[end]->range.begin < range.end; ++end)
       range.end = std::max(range.end, kernels[end]->range.end);
     const auto is_inside = [&](size_t at) {
       const Range own = tokens[at].range;
