@@ -13,28 +13,19 @@ namespace detail {
 /// Beyond this magnitude e^x is zero or infinite, and up to it `scale` can take k.
 template <class T> REBROOK_INLINE T exp_limit() { return T(Format<T>::bias); }
 
-/// `scale` in fewer steps, for an x between 1/2 and 2.
-template <class T> REBROOK_INLINE T scale_near_one(T x, int exponent) {
-  constexpr int half = (Format<T>::bias + 1) / 2;
-  const T first = select(exponent < 0, power_of_two<T>(-half), power_of_two<T>(half));
-  const Bits<T> rest =
-      ieee::to_bits(power_of_two<T>(exponent)) + ieee::to_bits(T(1)) - ieee::to_bits(first);
-  return mul(mul(x, first), ieee::from_bits(rest));
-}
-
 template <class T> REBROOK_INLINE T exp(T x) {
   using C = Constants<T>;
   x = clamp_magnitude(x, exp_limit<T>());
   const Whole<T> k = round_product(x, C::log2_e);
   const T r = fma(k.value, -C::ln2_lo, fma(k.value, -C::ln2, x));
-  return scale_near_one(horner(r, T(1), T(1), exp_polynomial(r)), k.low_bits);
+  return scale(horner(r, T(1), T(1), exp_polynomial(r)), k.low_bits);
 }
 
 template <class T> REBROOK_INLINE T exp2(T x) {
   x = clamp_magnitude(x, T(scale_limit<T>()));
   const Whole<T> k = round_product(x, T(1));
   const T r = sub(x, k.value);
-  return scale_near_one(fma(r, exp2_polynomial(r), T(1)), k.low_bits);
+  return scale(fma(r, exp2_polynomial(r), T(1)), k.low_bits);
 }
 
 /// k ln(2) + r, for the functions that need e^r to more than the working precision.

@@ -32,8 +32,10 @@ template <class T> REBROOK_INLINE int scale_limit() { return Format<T>::bias * 3
 
 /// x * 2^exponent for x near 1. The first step is exact, so a denormal result rounds only once.
 template <class T> REBROOK_INLINE T scale(T x, int exponent) {
-  const int half = exponent >> 1;
-  return mul(mul(x, power_of_two<T>(half)), power_of_two<T>(exponent - half));
+  // The mean of the two factors' bits. Halving an odd exponent spills into the fraction.
+  const Bits<T> mean = (Bits<T>(exponent) + 2 * Format<T>::bias) << (Format<T>::fraction_bits - 1);
+  const Bits<T> first = mean & ieee::to_bits(infinity<T>());
+  return mul(mul(x, ieee::from_bits(first)), ieee::from_bits(mean + (mean - first)));
 }
 
 /// Zero, infinity and NaN come back unchanged, with exponent 0.
