@@ -88,6 +88,20 @@ void pass_errors_on(const KernelInfo &kernel, const detail::Argument *arguments)
   });
 }
 
+/// Streams carry their element's size, but a variable is only an address from here on.
+void check_variable_sizes(const KernelInfo &kernel, const detail::Argument *arguments) {
+  for (const auto &parameter : std::span(kernel.parameters, kernel.parameter_count)) {
+    const size_t given = parameter.argument >= 0 ? arguments[parameter.argument].host_size : 0;
+    size_t wanted = parameter.size;
+    for (const auto extent : std::span(parameter.array_extent, parameter.array_rank))
+      wanted *= extent;
+    if (given != 0 && given != wanted)
+      rt::fail("kernel '", kernel.name, "': '", parameter.name, "' has ", given,
+               " bytes on the host, but ", wanted,
+               " in the kernel; leave its struct's packing and alignment as they are by default");
+  }
+}
+
 } // namespace
 
 void KernelInterface::set_offset(const unsigned int *offset) const {
@@ -118,6 +132,7 @@ void detail::call(const KernelInfo &kernel, std::initializer_list<Argument> argu
 
   pass_errors_on(kernel, arguments.begin());
   try {
+    check_variable_sizes(kernel, arguments.begin());
     rt::inspect::call(kernel, bound, options);
   } catch (const rt::Error &error) {
     if (record(kernel, arguments, error.what()))

@@ -48,3 +48,7 @@ unsigned int brook::getElementSize(StreamType type) {
   const StreamType list[] = {type, __BRTNONE};
   return rebrook::compat::element_type(list).size;
 }
+
+unsigned int brook::detail::natural_size(const StreamType *fields) {
+  return rebrook::compat::element_type(fields).size;
+}

@@ -117,12 +117,9 @@ Type HostNames::read_type_item(const HostItem &item) {
   const size_t open = tokens.find(item.first, {"{"});
   if (open == item.end)
     return with_lengths(read_specifiers(item.first).first, item.name);
-  const auto is_tagged = [&](const char *keyword) {
-    return tokens[open - 1].is(keyword) || tokens[open - 2].is(keyword);
-  };
-  if (is_tagged("enum"))
+  if (item.defined.is_enum)
     return Type::of(Base::i32);
-  if (!is_tagged("struct"))
+  if (!item.defined.is_struct)
     throw Unusable{"only plain structs are supported, not unions or classes"};
   return with_lengths(read_record(item, open), item.name);
 }
@@ -130,10 +127,10 @@ Type HostNames::read_type_item(const HostItem &item) {
 Type HostNames::read_record(const HostItem &item, size_t open) {
   if (!records_.contains(open)) {
     const size_t close = tokens_.closing(open);
-    const bool has_typedef =
-        tokens_[item.first].is("typedef") && tokens_[close + 1].is_identifier();
+    if (item.defined.name == 0)
+      throw Unusable{"its struct has no name of its own; give it a tag"};
     Record record;
-    record.name = tokens_[has_typedef ? close + 1 : open - 1].text;
+    record.name = tokens_[item.defined.name].text;
     for (size_t at = open + 1; at < close; ++at) {
       const auto [type, first] = read_specifiers(at, true);
       at = tokens_.find(first, {";"});

@@ -24,6 +24,16 @@ size_t include_attribute(Tokens tokens, size_t at) {
   return at;
 }
 
+/// From the words before the brace at `open`.
+Definition read_head(Tokens tokens, size_t first, size_t open) {
+  const size_t keyword = tokens.slice(0, open).find(first, {"struct", "enum"});
+  const size_t tag = skip_attributes(tokens, keyword + 1);
+  if (tag != open && tag + 1 != open)
+    return {};
+  const size_t name = tag != open ? tag : 0;
+  return {tokens[keyword].is("struct"), tokens[keyword].is("enum"), name, name};
+}
+
 class OutlineFinder {
 public:
   OutlineFinder(Tokens tokens, Diagnostics &diagnostics)
@@ -117,26 +127,35 @@ private:
     const Tokens tokens = all_.slice(0, last + 1);
     const bool is_typedef = tokens[first].is("typedef");
     size_t at = skip_attributes(tokens, first);
-    size_t tag = 0;
+    Definition defined;
     if (const size_t open = tokens.find(first, {"{", "="}); tokens[open].is("{")) {
       at = tokens.closing(open) + 1;
-      if (tokens[open - 2].is("struct") || tokens[open - 2].is("enum"))
-        tag = open - 1;
-      if (tokens[open - 1].is("enum") || tokens[open - 2].is("enum"))
-        for (size_t name = open + 1; name + 1 < at; name = tokens.find(name, {","}) + 1)
-          add({HostItem::enumerator, open, name, at});
+      defined = read_head(tokens, first, open);
+      for (size_t name = open + 1; defined.is_enum && name + 1 < at;
+           name = tokens.find(name, {","}) + 1)
+        add({HostItem::enumerator, open, name, at});
     }
-    if (tag != 0)
-      add({HostItem::type, first, tag, last + 1, true});
+    const size_t first_item = outline_.items.size();
+    if (defined.tag != 0)
+      add({HostItem::type, first, defined.tag, last + 1, true});
     for (; at < last; at = tokens.find(at, {",", ";"}) + 1) {
       size_t name = tokens.find(at, {",", ";", "=", "[", "<"}) - 1;
-      if (tokens[name].is(")") && !is_typedef)
+      // An attribute can make a typedef of a number into a vector.
+      if (tokens[name].is(")") && (!is_typedef || defined.is_struct))
         name = tokens.slice(0, name).find(at, {"__attribute__", "asm", "__asm__"}) - 1;
+      else if (tokens[name].is("BRTALIGNED"))
+        --name;
       const bool only_names_a_tag = tokens[name - 1].is("struct");
-      if (name > first && name >= at && tokens[name].is_identifier() && !tokens[name + 1].is(")") &&
-          !only_names_a_tag)
-        add({is_typedef ? HostItem::type : HostItem::variable, first, name, last + 1});
+      if (name <= first || name < at || !tokens[name].is_identifier() || tokens[name + 1].is(")") ||
+          only_names_a_tag)
+        continue;
+      add({is_typedef ? HostItem::type : HostItem::variable, first, name, last + 1});
+      if (is_typedef && defined.name == defined.tag && !tokens[name - 1].is("*") &&
+          !tokens[name + 1].is("["))
+        defined.name = name;
     }
+    for (HostItem &item : std::span(outline_.items).subspan(first_item))
+      item.defined = defined;
   }
 
   Tokens all_;
@@ -170,6 +189,8 @@ size_t skip_attributes(Tokens tokens, size_t at) {
     else if (is_one_of(tokens[at].text, {"__attribute__", "__declspec", "alignas", "_Alignas"}) &&
              tokens[at + 1].is("("))
       at = tokens.closing(at + 1) + 1;
+    else if (tokens[at].is("BRTALIGNED"))
+      ++at;
     else
       return at;
   }

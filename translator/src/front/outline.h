@@ -15,6 +15,15 @@ struct KernelItem {
   size_t end;
 };
 
+/// A `struct` or an `enum` with braces. An index of a part that is absent is 0.
+struct Definition {
+  bool is_struct = false;
+  bool is_enum = false;
+  size_t tag = 0;
+  /// The first typedef that is neither a pointer nor an array, or else the tag.
+  size_t name = 0;
+};
+
 struct HostItem {
   enum Kind { type, enumerator, variable, function };
 
@@ -23,6 +32,8 @@ struct HostItem {
   size_t name;
   size_t end;
   bool is_definition = false;
+  /// What a type's declaration defines before its declarators.
+  Definition defined = {};
 };
 
 struct Outline {

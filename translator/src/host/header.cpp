@@ -77,8 +77,7 @@ private:
   void define(const HostItem &item, const Type &type) {
     for (const Record::Member &member : type.fields->members)
       require(member.type);
-    const size_t open = tokens_.find(item.first, {"{"});
-    const std::string tag = tokens_[open - 1].is("struct") ? "" : safe_name(tokens_[open - 1].text);
+    const std::string tag = item.defined.tag != 0 ? safe_name(tokens_[item.defined.tag].text) : "";
     out_.blank();
     out_.open("typedef struct", tag.empty() ? "" : " ", tag);
     for (const Record::Member &member : type.fields->members)
@@ -95,8 +94,7 @@ private:
     if (!type || Type::builtin(name) || text.find(0, {"enum"}) < text.size())
       return;
     require(*type);
-    const bool is_tag = tokens_[item.name + 1].is("{");
-    if (!is_tag && declared_.insert(name).second)
+    if (item.name != item.defined.tag && declared_.insert(name).second)
       out_.line("typedef ", declaration(*type, safe_name(name)));
   }
 

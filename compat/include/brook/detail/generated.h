@@ -16,6 +16,8 @@ namespace detail {
 struct Argument {
   StreamInterface *handle = nullptr;
   void *host = nullptr;
+  /// The bytes at `host`, or 0 if they are not known.
+  size_t host_size = 0;
   stream *replaced = nullptr;
 
   Argument() = default;
@@ -29,6 +31,7 @@ struct Argument {
 template <class T> Argument value(const T &variable) {
   Argument argument;
   argument.host = const_cast<void *>(static_cast<const void *>(__builtin_addressof(variable)));
+  argument.host_size = sizeof(T);
   return argument;
 }
 

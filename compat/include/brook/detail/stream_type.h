@@ -44,6 +44,9 @@ template <int Field> struct __attribute__((visibility("hidden"))) OneField {
   static const StreamType list[2];
 };
 template <int Field> const StreamType OneField<Field>::list[2] = {StreamType(Field), __BRTNONE};
+
+/// The bytes of a struct that has these fields, and their natural padding.
+BROOK_API unsigned int natural_size(const StreamType *fields);
 } // namespace detail
 
 template <class T> const StreamType *getStreamType(T * = 0) {
@@ -60,13 +63,15 @@ BROOK_SPECIALIZE(__BRTCHAR, signed char, "char")
 
 } // namespace brook
 
-/// Lists the fields of a struct that a Brook file defines.
+/// Lists the fields of a struct that a Brook file defines, unless packing or alignment moved them.
 #define BROOK_STRUCT_FIELDS(T, ...)                                                                \
   namespace brook {                                                                                \
   template <>                                                                                      \
   inline __attribute__((visibility("hidden"))) const StreamType *getStreamType(::T *) {            \
     static const StreamType fields[] = {__VA_ARGS__};                                              \
-    return fields;                                                                                 \
+    return detail::natural_size(fields) == sizeof(::T)                                             \
+               ? fields                                                                            \
+               : detail::OneField<__BRTOPAQUE + int(sizeof(::T))>::list;                           \
   }                                                                                                \
   }
 
