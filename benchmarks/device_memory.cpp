@@ -23,7 +23,7 @@ std::string measure() {
   const Floats sizes = random_floats(3 * stream_count, 19);
   for (size_t i = 0; i < sizes.size(); ++i) {
     brook::stream &stream = streams[i % stream_count];
-    stream = brook::stream::create<float>(size_t((sizes[i] + 0.5F) * largest) + 1);
+    stream = brook::stream::create<float>(int((sizes[i] + 0.5F) * largest) + 1);
     saxpy(2, stream, stream, stream);
   }
   double own = 0;

@@ -16,7 +16,8 @@ struct Options {
       : host_prices(between(5, 30, count, 7)), host_strikes(between(1, 100, count, 8)),
         host_years(between(0.25F, 10, count, 9)), prices(filled<float>(host_prices, count)),
         strikes(filled<float>(host_strikes, count)), years(filled<float>(host_years, count)),
-        calls(brook::stream::create<float>(count)), puts(brook::stream::create<float>(count)) {}
+        calls(brook::stream::create<float>(int(count))),
+        puts(brook::stream::create<float>(int(count))) {}
 
   template <class Kernel> void price(Kernel kernel) const {
     kernel(rate, volatility, prices, strikes, years, calls, puts);

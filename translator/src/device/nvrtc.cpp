@@ -113,9 +113,11 @@ public:
       return {{},
               concat(nvrtcGetErrorString(result), "\n",
                      fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog).c_str())};
-    return {{{architecture, is_ptx,
-              is_ptx ? with_brook_lines(fetch(nvrtcGetPTXSize, nvrtcGetPTX).c_str(), "/rebrook/")
-                     : fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN)}}};
+    if (!is_ptx)
+      return {{{architecture, false, fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN)}}};
+    std::string ptx = fetch(nvrtcGetPTXSize, nvrtcGetPTX);
+    ptx.pop_back(); // The size counts the terminator.
+    return {{{architecture, true, with_brook_lines(ptx, "/rebrook/")}}};
   }
 
 private:

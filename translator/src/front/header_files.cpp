@@ -29,7 +29,8 @@ private:
       return false;
     const llvm::StringRef folder = llvm::sys::path::parent_path(path);
     const llvm::StringRef name = llvm::sys::path::filename(folder);
-    return !status->isRegularFile() || ((name == "brook" || name == "rebrook") &&
+    return !status->isRegularFile() ||
+           ((name == "brook" || name == "rebrook") &&
             (exists(folder + "/../brook/brook.hpp") || exists(folder + "/../brook/Stream.h")));
   }
 };
@@ -40,7 +41,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> header_files(const Options &opti
   if (!options.headers_in_memory)
     return llvm::makeIntrusiveRefCnt<HeadersOnDisk>();
   auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  files->setCurrentWorkingDirectory("/");
+  llvm::cantFail(llvm::errorCodeToError(files->setCurrentWorkingDirectory("/")));
   for (const auto &[name, text] : *options.headers_in_memory)
     files->addFile(name, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
   return files;

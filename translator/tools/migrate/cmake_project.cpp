@@ -272,7 +272,9 @@ void name_targets(Project &project) {
       wanted = as_target_name(
           (wanted.starts_with(folder.filename().string()) ? folder.parent_path() : folder) /
           wanted);
-    target.name = wanted = is_reserved(wanted) ? "the_" + wanted : wanted;
+    if (is_reserved(wanted))
+      wanted.insert(0, "the_");
+    target.name = wanted;
     for (int number = 2; !taken.insert(target.name).second; ++number)
       target.name = concat(wanted, "_", number);
   }

@@ -76,7 +76,7 @@ private:
     if (origin.language == Language::prototypes)
       for (const Declaration &declaration : origin.linkage.declarations)
         satisfy(user, declaration, false);
-    else if (!origin.linkage.defines_main() && !(origin.is_part && clash_of(origin) != nullptr))
+    else if (!origin.linkage.defines_main() && (!origin.is_part || clash_of(origin) == nullptr))
       add(origin);
   }
 

@@ -90,6 +90,7 @@ private:
       if (!is_brook(source.language))
         continue;
       std::vector<std::string> kernels;
+      kernels.reserve(source.translation.survey.kernels.size());
       for (const auto &kernel : source.translation.survey.kernels)
         kernels.push_back(escaped(kernel.name));
       const std::vector<std::string> &defines = source.options.defines;

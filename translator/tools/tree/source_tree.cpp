@@ -175,7 +175,7 @@ Header SourceTree::locate(const std::string &name, bool is_angled, const fs::pat
     const fs::path file = normal(folder / name);
     // An output whose Brook file is lost is all that there is.
     if (fs::is_regular_file(file, ignored) &&
-        !(is_translators_output(file) && !origin_of(name, includer).empty()))
+        (!is_translators_output(file) || origin_of(name, includer).empty()))
       return {Header::present, file};
   }
 
