@@ -101,6 +101,17 @@ template <class Left, class Right> __device__ auto cross(Left a, Right b) {
          swizzle<'z', 'x', 'y'>(a) * swizzle<'y', 'z', 'x'>(b);
 }
 
+// Only for: opaque_limit
+/// Hides a loop's limit. nvcc would otherwise count in integers, where a large float's steps round.
+template <class Value> __device__ auto opaque_limit(Value limit) {
+  const auto hide = [](float a) {
+    unsigned bits = __float_as_uint(a);
+    asm("" : "+r"(bits));
+    return __uint_as_float(bits);
+  };
+  return detail::each(hide, limit);
+}
+
 // Only for: zero_shared
 /// Gives a group's `__shared__` variable the zeros that Brook starts it with.
 template <class Variable> __device__ void zero_shared(Variable &variable) {

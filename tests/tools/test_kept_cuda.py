@@ -152,6 +152,23 @@ class Plain(KeptTest):
             "y >> (n & 31)",
         )
 
+    def test_only_the_limit_of_a_large_float_counter_is_hidden(self) -> None:
+        text = self.plain(
+            "#define END (4096.0f * 8192.0f)\n"
+            "kernel float count(float from, float to) {\n"
+            "  float n = 0; for (float j = from; to < j; j -= 99999) n += j; return n;\n}\n"
+            "kernel void k(float size, float g[], out float o<>) {\n"
+            "  float2 p = 1; float best = 1e30f, i, t;\n"
+            "  do p = p + 77777.0f; while (p.x < END);\n"
+            "  for (i = 0; i < 1024; i++) for (t = 0; t < size && t < best; t++) best = g[t];\n"
+            "  o = count(3e7f, 0) + p.y + best;\n}\n"
+        )
+        self.assert_has(text, "p.x < opaque_limit(END)", "opaque_limit(to) < j")
+        self.assertEqual(text.count("opaque_limit"), 2)
+        if NVCC:
+            self.start(NVCC, "-fmad=false", "-ptx", "k.cu")
+            self.assertIn("0f4797E880", (self.folder / "k.ptx").read_text())  # 77777.0f
+
     def test_only_what_is_used_is_shipped_and_edits_to_it_stay(self) -> None:
         helper = "kernel void halve(float x, out float o<>) { o = x / 2; }\n"
         text = self.plain(helper + "kernel void k(float x<>, out float o<>) { halve(x, o); }\n")

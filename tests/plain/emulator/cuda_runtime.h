@@ -83,6 +83,8 @@ inline int __float2int_rz(float x) {
   return x != x ? 0 : int(min(max(double(x), -0x1p31), 0x1p31 - 1));
 }
 inline unsigned __float2uint_rz(float x) { return unsigned(min(max(double(x), 0.0), 0x1p32 - 1)); }
+inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
+inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
 inline float __fadd_rd(float a, float b) {
   const float sum = a + b;
   return double(sum) > double(a) + b ? nextafterf(sum, -INFINITY) : sum;

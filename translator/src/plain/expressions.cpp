@@ -246,6 +246,10 @@ Code Printer::binary(const Expr &expr) {
   const Type &type = expr[0].type;
   if (type.is_floating() && expr.op == BinaryOp::remainder)
     return call(names_.visible("fmod"), {exact(expr[0]), operand(expr[1])});
+  if (names_.is_large_limit(expr[0]))
+    return infix(call(names_.visible("opaque_limit"), {exact(expr[0])}), expr.op, exact(expr[1]));
+  if (names_.is_large_limit(expr[1]))
+    return infix(exact(expr[0]), expr.op, call(names_.visible("opaque_limit"), {exact(expr[1])}));
   if (type.is_vector())
     return infix(is_broadcast(expr[1]) && is_broadcast(expr[0]) ? exact(expr[0]) : operand(expr[0]),
                  expr.op, operand(expr[1]));

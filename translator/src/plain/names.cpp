@@ -8,19 +8,22 @@ namespace {
 bool is_in_headers(const std::string &name) {
   return find_intrinsic(name) || name.starts_with("legacy_") ||
          (name.starts_with("make_") && Type::builtin(name.substr(5))) ||
-         is_one_of(name, {"Gather",  "Grid",           "InputGrid",       "Launch",   "Mask",
-                          "Pushes",  "Rounding",       "Scatter",         "Vout",     "VoutLaunch",
-                          "assign",  "assign_array",   "blockDim",        "blockIdx", "clamped",
-                          "convert", "detail",         "divide",          "largest",  "modulo",
-                          "select",  "streamGatherOp", "streamScatterOp", "swizzle",  "threadIdx",
-                          "to_int",  "to_uint",        "zero_shared"});
+         is_one_of(name, {"Gather",       "Grid",       "InputGrid",      "Launch",
+                          "Mask",         "Pushes",     "Rounding",       "Scatter",
+                          "Vout",         "VoutLaunch", "assign",         "assign_array",
+                          "blockDim",     "blockIdx",   "clamped",        "convert",
+                          "detail",       "divide",     "largest",        "modulo",
+                          "opaque_limit", "select",     "streamGatherOp", "streamScatterOp",
+                          "swizzle",      "threadIdx",  "to_int",         "to_uint",
+                          "zero_shared"});
 }
 
 } // namespace
 
 Spelling::Spelling(const EmitContext &context, const TopLevel &top_level,
                    const std::vector<HostFact> &facts)
-    : context_(context), scopes_(find_scopes(context.source, context.program)) {
+    : context_(context), scopes_(find_scopes(context.source, context.program)),
+      large_limits_(find_large_limits(context.program)) {
   for (const Tokens &tokens : top_level.host_code)
     if (std::ranges::count(tokens, "operator", &Token::text) != 0)
       host_functions_.insert("operator");

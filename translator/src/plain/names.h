@@ -3,6 +3,7 @@
 #include "emit/code.h"
 #include "emit/context.h"
 #include "front/host_names.h"
+#include "plain/large_counters.h"
 #include "plain/scopes.h"
 
 namespace rebrook::translator::plain {
@@ -44,6 +45,7 @@ public:
   }
   /// Whether the host has operators that would be preferred for a struct's vectors.
   bool has_rival_operators() const { return host_functions_.contains("operator"); }
+  bool is_large_limit(const Expr &expr) const { return large_limits_.contains(&expr); }
 
   void need(const std::string &header) { headers_.insert(header); }
   const std::set<std::string> &headers() const { return headers_; }
@@ -51,6 +53,7 @@ public:
 private:
   const EmitContext &context_;
   std::map<size_t, Scopes> scopes_;
+  std::unordered_set<const Expr *> large_limits_;
   bool is_in_namespace_ = false;
   std::set<std::string> host_functions_;
   std::set<std::string> kernels_;
