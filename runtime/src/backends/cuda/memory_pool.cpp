@@ -12,7 +12,7 @@ constexpr std::chrono::milliseconds lately(500);
 
 } // namespace
 
-MemoryPool::MemoryPool(CUdevice device, CUstream queue) : queue_(queue) {
+MemoryPool::MemoryPool(CUdevice device, CUstream queue) : queue_(queue), spare_(spare_bytes) {
   CUmemPoolProps properties{};
   properties.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
   properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, device};
@@ -21,12 +21,20 @@ MemoryPool::MemoryPool(CUdevice device, CUstream queue) : queue_(queue) {
   if (has_pools != 0 && driver().cuMemPoolCreate(&pool_, &properties) == CUDA_SUCCESS)
     set_threshold();
   else
-    without_pool_.emplace(queue, spare_bytes);
+    pool_ = nullptr;
+}
+
+void MemoryPool::Free::operator()(char *data) const {
+  driver().cuStreamSynchronize(queue);
+  driver().cuMemFree(address(data));
 }
 
 CUresult MemoryPool::try_to_allocate(CUdeviceptr &data, u64 bytes) {
-  return without_pool_ ? without_pool_->allocate(data, bytes)
-                       : driver().cuMemAllocFromPoolAsync(&data, bytes, pool_, queue_);
+  if (pool_ != nullptr)
+    return driver().cuMemAllocFromPoolAsync(&data, bytes, pool_, queue_);
+  const std::lock_guard lock(mutex_);
+  data = address(spare_.take(bytes).release());
+  return data != 0 ? CUDA_SUCCESS : driver().cuMemAlloc(&data, bytes);
 }
 
 char *MemoryPool::allocate(u64 bytes) {
@@ -34,10 +42,12 @@ char *MemoryPool::allocate(u64 bytes) {
   CUresult result = try_to_allocate(data, bytes);
   if (result == CUDA_ERROR_OUT_OF_MEMORY) {
     check(driver().cuStreamSynchronize(queue_), "finish its work");
-    if (without_pool_)
-      without_pool_->free_all();
-    else
+    if (pool_ != nullptr) {
       driver().cuMemPoolTrimTo(pool_, 0);
+    } else {
+      const std::lock_guard lock(mutex_);
+      spare_.free_all();
+    }
     result = try_to_allocate(data, bytes);
   }
   if (result == CUDA_ERROR_OUT_OF_MEMORY) {
@@ -48,14 +58,16 @@ char *MemoryPool::allocate(u64 bytes) {
          " are free");
   }
   check(result, "allocate memory");
-  if (!without_pool_)
+  if (pool_ != nullptr)
     note_use(i64(bytes));
   return reinterpret_cast<char *>(data); // NOLINT(performance-no-int-to-ptr)
 }
 
 void MemoryPool::release(char *data, u64 bytes) noexcept {
-  if (without_pool_)
-    return without_pool_->release(address(data), bytes);
+  if (pool_ == nullptr) {
+    const std::lock_guard lock(mutex_);
+    return spare_.keep(Block(data, {queue_}), bytes);
+  }
   // This fails once the driver has shut down at exit, and then there is nothing left to free.
   driver().cuMemFreeAsync(address(data), queue_);
   note_use(-i64(bytes));

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "backends/cuda/spare_blocks.h"
+#include "backends/cuda/driver.h"
+#include "core/spare_blocks.h"
 
 #include <atomic>
 #include <chrono>
-#include <optional>
+#include <memory>
+#include <mutex>
 
 namespace rebrook::runtime::cuda {
 
@@ -23,17 +25,24 @@ public:
 private:
   using Clock = std::chrono::steady_clock;
 
+  struct Free {
+    CUstream queue;
+    void operator()(char *data) const;
+  };
+  using Block = std::unique_ptr<char, Free>;
+
   CUresult try_to_allocate(CUdeviceptr &data, u64 bytes);
   void note_use(i64 change) noexcept;
   void set_threshold() noexcept;
 
   CUstream queue_;
+  /// Null where the driver offers none, as on a virtual GPU.
   CUmemoryPool pool_ = nullptr;
-  /// In place of the pool, where the driver offers none.
-  std::optional<SpareBlocks> without_pool_;
   std::atomic<i64> in_use_ = 0;
 
   std::mutex mutex_;
+  /// In place of the pool.
+  SpareBlocks<Block> spare_;
   /// The most that has been in use lately, and when.
   i64 peak_ = 0;
   Clock::time_point peak_time_;

@@ -2,8 +2,6 @@
 
 #include "core/error.h"
 
-#include <algorithm>
-
 namespace rebrook::runtime::opencl {
 namespace {
 
@@ -11,7 +9,6 @@ namespace {
 constexpr int range_bits = 41;
 constexpr u64 middle = u64(1) << (range_bits - 1);
 constexpr u64 max_ranges = (u64(1) << (63 - range_bits)) - 1;
-constexpr size_t max_spares = 256;
 
 } // namespace
 
@@ -27,16 +24,11 @@ OwnedBuffer Memory::create(u64 bytes) const {
 }
 
 OwnedBuffer Memory::take(u64 bytes) {
-  if (const auto spare = std::ranges::find(spare_, bytes, &Spare::bytes); spare != spare_.end()) {
-    OwnedBuffer buffer = std::move(spare->buffer);
-    spare_.erase(spare);
-    spare_bytes_ -= bytes;
+  if (OwnedBuffer buffer = spare_.take(bytes))
     return buffer;
-  }
   if (OwnedBuffer buffer = create(bytes))
     return buffer;
-  spare_.clear();
-  spare_bytes_ = 0;
+  spare_.free_all();
   loader().clFinish(queue_);
   return create(bytes);
 }
@@ -44,8 +36,7 @@ OwnedBuffer Memory::take(u64 bytes) {
 char *Memory::allocate(u64 bytes) {
   if (bytes > properties_.max_allocation)
     fail("out of memory on the ", properties_.name, ": ", bytes,
-         " bytes were asked for, and its "
-         "driver gives a stream at most ",
+         " bytes were asked for, and its driver gives a stream at most ",
          properties_.max_allocation, "; use smaller streams");
   OwnedBuffer buffer = used_.size() < max_ranges ? take(bytes) : nullptr;
   if (!buffer)
@@ -61,11 +52,7 @@ char *Memory::allocate(u64 bytes) {
 
 void Memory::release(char *data, u64 bytes) noexcept {
   auto used = used_.extract(reinterpret_cast<u64>(data) >> range_bits);
-  spare_.push_back({std::move(used.mapped()), bytes});
-  spare_bytes_ += bytes;
-  for (; spare_.size() > max_spares || spare_bytes_ > properties_.memory_bytes / 16;
-       spare_.pop_front())
-    spare_bytes_ -= spare_.front().bytes;
+  spare_.keep(std::move(used.mapped()), bytes);
 }
 
 Memory::Place Memory::find(const char *address) const {

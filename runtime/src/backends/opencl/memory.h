@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backends/opencl/properties.h"
+#include "core/spare_blocks.h"
 
-#include <deque>
 #include <unordered_map>
 
 namespace rebrook::runtime::opencl {
@@ -12,7 +12,8 @@ namespace rebrook::runtime::opencl {
 class Memory {
 public:
   Memory(cl_context context, cl_command_queue queue, const Properties &properties)
-      : context_(context), queue_(queue), properties_(properties) {}
+      : context_(context), queue_(queue), properties_(properties),
+        spare_(properties.memory_bytes / 16) {}
 
   char *allocate(u64 bytes);
   /// Work that has been queued may still use it, and later work comes after that.
@@ -28,11 +29,6 @@ public:
   static i64 offset_of(const char *address);
 
 private:
-  struct Spare {
-    OwnedBuffer buffer;
-    u64 bytes;
-  };
-
   OwnedBuffer create(u64 bytes) const;
   OwnedBuffer take(u64 bytes);
 
@@ -42,9 +38,7 @@ private:
 
   std::unordered_map<u64, OwnedBuffer> used_;
   u64 last_range_ = 0;
-  /// Drivers take long to make a buffer, and many wait for the device to free one. Oldest first.
-  std::deque<Spare> spare_;
-  u64 spare_bytes_ = 0;
+  SpareBlocks<OwnedBuffer> spare_;
 };
 
 } // namespace rebrook::runtime::opencl

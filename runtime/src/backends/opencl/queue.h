@@ -3,6 +3,7 @@
 #include "backends/opencl/memory.h"
 #include "planning/variants.h"
 
+#include <deque>
 #include <mutex>
 
 namespace rebrook::runtime::opencl {
