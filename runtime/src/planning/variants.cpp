@@ -141,7 +141,7 @@ Grid choose_grid(const Kernel &kernel, exchange::Loop loop, u32 lanes,
     return {{divide_up(header.flat_count, u64(max_threads) * kernel.fast.columns), 1, 1},
             {max_threads, 1}};
   if (loop == exchange::Loop::shared) {
-    const u64 elements = kernel.sharing.block_threads / lanes;
+    const u64 elements = std::max(1U, kernel.sharing.block_threads / lanes);
     return {{divide_up(header.flat_count, elements), 1, 1}, {lanes, elements}};
   }
   const bool is_stepped = loop == exchange::Loop::stepped;

@@ -125,9 +125,7 @@ void Card::map(const Kernel &kernel, MapCall &call) {
   const planning::MapPlan plan = planning::plan_map(own.kernel(), call, resident_threads());
   const Function &function = own.function(*plan.entry);
   const planning::Grid grid =
-      plan.lanes > 1
-          ? planning::Grid{{call.header().flat_count, 1, 1}, {plan.lanes, 1}}
-          : plan.grid(own.kernel(), call.header(), resident_threads(), own.max_items(function));
+      plan.grid(own.kernel(), call.header(), resident_threads(), own.max_items(function));
   planning::for_each_part(grid, call.header(), [&](const planning::Grid &part) {
     queue().launch(function, own.arguments(call.bytes), part);
   });

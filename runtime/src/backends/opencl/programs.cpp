@@ -75,6 +75,8 @@ Kernel as_it_is_here(Kernel kernel, const Properties &device) {
       device.local_bytes < lane_bytes)
     kernel.shared = {};
   kernel.sharing.min_lanes = std::max(kernel.sharing.min_lanes, abi::min_opencl_lanes);
+  // A barrier needs the whole work group, so each element has one to itself.
+  kernel.sharing.block_threads = kernel.sharing.min_lanes;
   return kernel;
 }
 
