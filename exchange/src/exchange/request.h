@@ -9,17 +9,22 @@
 namespace rebrook::exchange {
 
 /// A change to what these structs hold or mean needs the next number.
-inline constexpr int protocol_version = 1;
+inline constexpr int protocol_version = 2;
 
 /// x comes first.
 using Extents = std::array<uint32_t, 4>;
+
+/// The bytes of a GPU's widest load.
+inline constexpr uint64_t word_bytes = 16;
 
 /// A box of elements, without its address.
 struct View {
   Extents extent;
   std::array<uint64_t, 4> stride;
+  /// It is known to start at a multiple of `word_bytes`, so neighbours may be loaded together.
+  bool is_aligned = false;
 };
-inline auto members(View &view) { return std::tie(view.extent, view.stride); }
+inline auto members(View &view) { return std::tie(view.extent, view.stride, view.is_aligned); }
 
 /// Memory that has one element for each of the launch's. Several calls may name it.
 struct Stream {

@@ -42,6 +42,10 @@ template <class Visit> void for_each_constant(const Run &run, const Visit &visit
         visit(words_of(*map, operand), number++);
 }
 
+bool is_aligned(const launch::View &view) {
+  return reinterpret_cast<uintptr_t>(view.data) % exchange::word_bytes == 0;
+}
+
 /// All that `make_request` reads, but for the constants.
 void make_key(const Run &run, exchange::Loop loop, std::vector<u64> &key) {
   const auto add_extents = [&](const u32 *four) {
@@ -62,6 +66,7 @@ void make_key(const Run &run, exchange::Loop loop, std::vector<u64> &key) {
       } else if (operand.has_memory()) {
         add_extents(map->view(operand).extent);
         add_strides(map->view(operand));
+        key.push_back(is_aligned(map->view(operand)) ? 1 : 0);
       }
     }
   }
@@ -93,7 +98,8 @@ exchange::Request make_request(const Run &run, const std::vector<bool> &changes)
       if (operand.is_elementwise())
         argument.stream = operand.stream;
       else if (operand.has_memory())
-        argument.view = {std::to_array(map->view(operand).extent), strides_of(map->view(operand))};
+        argument.view = {std::to_array(map->view(operand).extent), strides_of(map->view(operand)),
+                         is_aligned(map->view(operand))};
       else if (operand.kind == Operand::constant && !changes[constants++])
         argument.literal.emplace(&map->call.bytes.at<char>(operand.offset), operand.size);
     }

@@ -270,6 +270,10 @@ public:
   void run(const KnownCall::Reduction &reduction) {
     const size_t reduced = streams_.back();
     out_.line("using _Chunk = machine::RowChunk<", type(reduced), ">;");
+    // With these bounds, the compiler sees that a thread's gathers are neighbours.
+    out_.line("__builtin_assume(threadIdx.x < launch::block_threads);");
+    out_.line("__builtin_assume(blockIdx.x < _reduction.header.block_count * "
+              "_reduction.header.chunk_count);");
     out_.line("_Chunk _chunk(_reduction.header);");
     if (reduction.row_length % reduction.chunk_length == 0)
       out_.line("_chunk.valid = _Chunk::length;");

@@ -15,6 +15,11 @@ template <class Numbers> std::string list(const Numbers &numbers) {
   return concat("{", join(texts), "}");
 }
 
+std::string aligned(const std::string &address) {
+  return concat("static_cast<char *>(__builtin_assume_aligned(", address, ", ",
+                exchange::word_bytes, "))");
+}
+
 size_t given_slots(const scalar::Kernel &kernel, const KnownCall &known) {
   return kernel.slots.size() - (known.reduction ? 1 : 0);
 }
@@ -47,8 +52,8 @@ void write_known_call(const scalar::Kernel &kernel, const KnownCall &known, Writ
     if (kernel.slots[i].kind == Slot::constant)
       out.line("_call.", slot_name(i), " = ", given, ";");
     else if (kernel.slots[i].kind != Slot::empty)
-      out.line(view_of(kernel, i), " = {", given, ", ", list(known.views[i].stride), ", ",
-               list(known.views[i].extent), "};");
+      out.line(view_of(kernel, i), " = {", known.views[i].is_aligned ? aligned(given) : given, ", ",
+               list(known.views[i].stride), ", ", list(known.views[i].extent), "};");
   }
   if (!known.reduction)
     return;

@@ -37,7 +37,8 @@ struct RoleTraits {
   bool is_elementwise;
 };
 
-inline RoleTraits traits_of(Role role) {
+/// Inlined, a question about one trait is a test of one bit. Each call asks dozens.
+inline __attribute__((always_inline)) RoleTraits traits_of(Role role) {
   // clang-format off
   switch (role) {
   //                                                     argument reads  writes replaces elementwise

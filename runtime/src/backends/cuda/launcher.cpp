@@ -11,8 +11,6 @@ using exchange::Loop;
 using lookahead::HeldCall;
 using lookahead::Run;
 
-constexpr u64 word_bytes = 16;
-
 bool has_ir(const HeldCall *call) { return call->kernel != nullptr && call->kernel->ir != nullptr; }
 
 /// Whether each thread can move `count` neighbours in whole words. The last thread may run into the
@@ -22,7 +20,7 @@ bool moves_in_words(const Run &run, u64 length, u64 count) {
     return map->call.is_flat() && map->call.is_padded;
   };
   const auto is_aligned = [](const Run::Stream &stream) {
-    return stream.region.begin % word_bytes == 0;
+    return stream.region.begin % exchange::word_bytes == 0;
   };
   return run.is_contiguous() && std::ranges::all_of(run.streams, is_aligned) &&
          (length % count == 0 ||
