@@ -58,6 +58,22 @@ TEST_P(Held, AGatherSeesAllOfTheCallBefore) {
   EXPECT_EQ(contents(b), expected);
 }
 
+TEST_P(Held, AMergedGatherMayStartAnywhere) {
+  constexpr int length = 4096;
+  const stream all = stream_of(counting(length + 4), 1, length + 4),
+               copy = stream::create<float>(1, length);
+  for (const int start : {0, 1, 4, 2}) {
+    float total = 0;
+    smooth(0.0F, all.domain(int2(start, 0), int2(start + length, 1)), copy);
+    sumFloats(copy, total);
+    Floats expected = counting(length, start);
+    for (float &value : expected)
+      value = 0.3F * (value + value + value);
+    EXPECT_EQ(contents(copy), expected) << start;
+    EXPECT_NEAR(total, 0.9 * length * (start + (length - 1) / 2.0), 10) << start;
+  }
+}
+
 TEST_P(Held, AStoreIsDeadOnlyIfAllOfItIsOverwritten) {
   const stream a = stream::create<float>(count);
   fill(1.0F, a);
@@ -110,6 +126,25 @@ TEST_F(HeldOnBoth, EachDeviceFindsTheOthersWorkDone) {
   addFloat(on_host, 1, on_card);
   addFloat(on_card, 1, on_host);
   EXPECT_EQ(contents(on_host), Floats(count, 3));
+}
+
+/// With many threads, a result of this size is stored past the cache.
+TEST(HeldOnCpu, ALargeResultIsWhole) {
+  runtime::lookahead::set_mode(Mode::all);
+  brsetruntime("cpu");
+  constexpr int length = (1 << 23) + 4099;
+  const stream a = stream_of(counting(length), length), all = stream::create<float>(length + 2),
+               b = all.domain(1, length + 1);
+  addFloat(a, 5, b);
+  addFloat(b, -2, b);
+  float merged = 0;
+  sumFloats(b, merged);
+  Floats expected = counting(length + 2, 2);
+  expected.front() = expected.back() = 0;
+  EXPECT_TRUE(contents(all) == expected);
+  float alone = 0;
+  sumFloats(b, alone);
+  EXPECT_EQ(merged, alone);
 }
 
 TEST(HeldOnCpu, AForkedChildFindsTheWorkDone) {
