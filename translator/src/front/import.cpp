@@ -138,7 +138,8 @@ private:
         member != nullptr && !member->isArrow())
       return untyped(Syntax::member, member->getMemberLoc(), source->children(),
                      name_of(member->getMember()));
-    if (const auto *call = dyn_cast<clang::CallExpr>(source)) {
+    if (const auto *call = dyn_cast<clang::CallExpr>(source);
+        call != nullptr && !isa<clang::CXXOperatorCallExpr>(call)) {
       const auto *callee = dyn_cast<clang::DeclRefExpr>(call->getCallee()->IgnoreParenImpCasts());
       if (callee == nullptr)
         return refuse(where, "only a kernel or a function can be called, by its name");
@@ -187,43 +188,62 @@ private:
     if (isa<clang::ArraySubscriptExpr>(source))
       return untyped(Syntax::subscript, where, source->children());
     if (const auto *unary = dyn_cast<clang::UnaryOperator>(source))
-      return unary_expression(*unary, where);
+      return unary_expression(unary->getOpcode(), where, unary->getSubExpr());
     if (const auto *binary = dyn_cast<clang::BinaryOperator>(source))
-      return binary_expression(*binary, where);
+      return binary_expression(binary->getOpcode(), where, {binary->getLHS(), binary->getRHS()});
+    if (const auto *call = dyn_cast<clang::CXXOperatorCallExpr>(source))
+      return overloadable_expression(*call);
     return nullptr;
   }
 
-  ExprPtr unary_expression(const clang::UnaryOperator &source, clang::SourceLocation where) {
-    if (source.isIncrementDecrementOp()) {
-      ExprPtr expr = node(source.isPostfix() ? Expr::post_increment : Expr::pre_increment, where,
-                          source.children());
-      expr->op = source.isIncrementOp() ? BinaryOp::add : BinaryOp::subtract;
+  /// Clang makes a call of an operator of which the host has any overload in sight, as after
+  /// `using namespace std`. Those mean nothing to a kernel.
+  ExprPtr overloadable_expression(const clang::CXXOperatorCallExpr &call) {
+    const clang::OverloadedOperatorKind written = call.getOperator();
+    if (written == clang::OO_Call || written == clang::OO_Subscript || written == clang::OO_Arrow)
+      return nullptr;
+    const clang::SourceLocation where = call.getOperatorLoc();
+    // A postfix operator gets a second argument, to tell it from the prefix one.
+    if (call.getNumArgs() == 1 || written == clang::OO_PlusPlus || written == clang::OO_MinusMinus)
+      return unary_expression(
+          clang::UnaryOperator::getOverloadedOpcode(written, call.getNumArgs() == 2), where,
+          call.getArg(0));
+    return binary_expression(clang::BinaryOperator::getOverloadedOpcode(written), where,
+                             {call.getArg(0), call.getArg(1)});
+  }
+
+  ExprPtr unary_expression(clang::UnaryOperatorKind written, clang::SourceLocation where,
+                           const clang::Expr *operand) {
+    using clang::UnaryOperator;
+    const std::array operands = {operand};
+    if (UnaryOperator::isIncrementDecrementOp(written)) {
+      ExprPtr expr =
+          node(UnaryOperator::isPostfix(written) ? Expr::post_increment : Expr::pre_increment,
+               where, operands);
+      expr->op = UnaryOperator::isIncrementOp(written) ? BinaryOp::add : BinaryOp::subtract;
       return expr;
     }
-    if (!source.isArithmeticOp())
+    if (!UnaryOperator::isArithmeticOp(written))
       return nullptr;
-    const clang::UnaryOperatorKind written = source.getOpcode();
     if (written == clang::UO_Plus)
-      return untyped(Syntax::plus, where, source.children());
-    ExprPtr expr = node(Expr::unary, where, source.children());
+      return untyped(Syntax::plus, where, operands);
+    ExprPtr expr = node(Expr::unary, where, operands);
     expr->unary_op = written == clang::UO_Minus ? UnaryOp::negate
                      : written == clang::UO_Not ? UnaryOp::complement
                                                 : UnaryOp::logical_not;
     return expr;
   }
 
-  ExprPtr binary_expression(const clang::BinaryOperator &source, clang::SourceLocation where) {
-    const clang::BinaryOperatorKind written = source.getOpcode();
+  ExprPtr binary_expression(clang::BinaryOperatorKind written, clang::SourceLocation where,
+                            std::array<const clang::Expr *, 2> operands) {
     if (written == clang::BO_Comma || written == clang::BO_Assign)
-      return node(written == clang::BO_Comma ? Expr::comma : Expr::assign, where,
-                  source.children());
-    const bool is_compound = source.isCompoundAssignmentOp();
+      return node(written == clang::BO_Comma ? Expr::comma : Expr::assign, where, operands);
+    const bool is_compound = clang::BinaryOperator::isCompoundAssignmentOp(written);
     const auto op = from_clang(
         is_compound ? clang::BinaryOperator::getOpForCompoundAssignment(written) : written);
     if (!op)
       return nullptr;
-    ExprPtr expr =
-        node(is_compound ? Expr::compound_assign : Expr::binary, where, source.children());
+    ExprPtr expr = node(is_compound ? Expr::compound_assign : Expr::binary, where, operands);
     expr->op = *op;
     return expr;
   }

@@ -34,6 +34,26 @@ bool looks_like_macro(const Token &name) {
   return std::ranges::none_of(name.text, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
+/// The `;`, `{` or `=` that follows what an item declares.
+size_t end_of_head(Tokens tokens, size_t first) {
+  size_t at = first;
+  // A template's parameters may have defaults.
+  for (int depth = 0; tokens[first].is("template") && tokens[first + 1].is("<") &&
+                      ++at < tokens.size() && !is_one_of(tokens[at].text, {";", "{"});) {
+    depth += tokens[at].is("<") ? 1 : tokens[at].is(">") ? -1 : tokens[at].is(">>") ? -2 : 0;
+    if (depth <= 0)
+      break;
+  }
+  return tokens.find(at, {";", "{", "="});
+}
+
+/// Not so the `(` of an operator, of a template's specialization, or of `void (*pointer)(int)`.
+bool follows_name(Tokens tokens, size_t open) {
+  return tokens[open - 1].is_identifier() && !is_specifier(tokens[open - 1]) &&
+         !is_one_of(tokens[open + 1].text, {"*", "&"}) &&
+         !is_one_of(tokens[tokens.closing(open) + 1].text, {"(", "["});
+}
+
 class OutlineFinder {
 public:
   OutlineFinder(Tokens tokens, Diagnostics &diagnostics)
@@ -90,16 +110,25 @@ private:
     const Tokens tokens = all_.slice(0, end);
     top_level_.host_code.push_back(tokens.slice(first));
     while (first < end) {
-      const size_t stop = tokens.find(first, {";", "{", "="});
+      // It closes a namespace, or `extern "C"`.
+      if (tokens[first].is("}")) {
+        ++first;
+        continue;
+      }
+      const size_t stop = end_of_head(tokens, first);
       const bool opens_scope = tokens[stop].is("{") && (tokens[first].is("namespace") ||
+                                                        tokens[first + 1].is("namespace") ||
                                                         tokens[stop - 1].kind == Token::literal);
       size_t open = tokens.slice(0, stop).find(first, {"("});
       while (open < stop && is_attribute_word(tokens[open - 1]))
         open = tokens.slice(0, stop).find(tokens.closing(open) + 1, {"("});
-      const bool is_function = open < stop && tokens[open - 1].is_identifier() &&
-                               !tokens[first].is("typedef") && !tokens[stop].is("=");
+      const bool has_parameters =
+          open < stop && !tokens[first].is("typedef") && !tokens[stop].is("=");
+      // The rest of a function looks like an item after a member's initializer in braces, or a
+      // `try`.
+      const bool continues = is_one_of(tokens[first].text, {"{", ",", "catch"});
       size_t last = stop;
-      if (is_function && tokens[stop].is("{"))
+      if ((has_parameters || continues) && tokens[stop].is("{"))
         last = tokens.closing(stop);
       else if (!opens_scope)
         last = tokens.find(first, {";"});
@@ -108,7 +137,7 @@ private:
         return !tokens[stop].is("{");
       }
 
-      if (is_function && open > first)
+      if (has_parameters && follows_name(tokens, open) && !continues && open > first)
         top_level_.functions.push_back({first, open - 1, last + 1, tokens[stop].is("{")});
       first = last + 1;
     }
