@@ -1,4 +1,5 @@
 // What the originals' headers now stand for: the streams, and each other part that was shipped.
+#include "detail/Formats.h"
 #include "detail/host_math.h"
 #include "devices.h"
 #include "iterators.h"

@@ -2,7 +2,7 @@
 #ifndef BROOK_RUNTIME_H
 #define BROOK_RUNTIME_H
 
-// Only for: microseconds
+// Only for: microseconds brmicroseconds
 #include <chrono>
 
 #include "streams.h"
@@ -14,30 +14,49 @@ namespace brook {
 
 class Runtime;
 inline Runtime *initialize(const char *, void * = nullptr) { return nullptr; }
+
+// Only for: initialize()
+namespace detail {
+template <class Place, class Value> void tell(Place *place, Value value) {
+  if (place != nullptr)
+    *place = Place(value);
+}
+template <class Null, class Value> void tell(Null, Value) {}
+} // namespace detail
 /// Early Brook+'s form, which also reports the device's name and the threads that keep it busy.
 template <class Name, class Count>
-Runtime *initialize(const char *, void *, Name *name, Count *threads) {
-  static char cuda[] = "cuda";
+Runtime *initialize(const char *, void *, Name name, Count threads) {
   int processors = 0;
   detail::check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
-  *name = cuda;
-  *threads = Count(processors * 2048);
+  detail::tell(name, "cuda");
+  detail::tell(threads, processors * 2048);
   return nullptr;
 }
+
+// Only for: runtime()
+inline Runtime *runtime() { return nullptr; }
+
+// Only for: bind unbind
+/// No graphics context is involved.
+inline void bind() {}
+inline void unbind() {}
 
 // Only for: finalize finish
 inline void finalize() {}
 inline void finish() { detail::check(cudaStreamSynchronize(0)); }
 
-// Only for: int64
+// Only for: int64 brmicroseconds
 typedef brint64 int64;
 
-// Only for: microseconds
+// Only for: microseconds brmicroseconds
 inline int64 microseconds() {
   using namespace std::chrono;
   return duration_cast<std::chrono::microseconds>(steady_clock::now().time_since_epoch()).count();
 }
 
 } // namespace brook
+
+// Only for: brmicroseconds
+inline brint64 brmicroseconds() { return brook::microseconds(); }
 
 #endif

@@ -6,18 +6,26 @@
 
 #include "streams.h"
 
+// Only for: BRTALIGNED BRTTLS
 #define BRTALIGNED __attribute__((aligned(16)))
+#define BRTTLS __thread
 
 namespace brook {
 
-enum StreamType : int {
-  __BRTNONE = -1,
-  __BRTSTREAM,
-  __BRTFLOAT,
-  __BRTFLOAT2,
-  __BRTFLOAT3,
-  __BRTFLOAT4
-};
+// clang-format off
+#define BROOK_WIDTHS(each, name) each(name) each(name##2) each(name##3) each(name##4)
+/// In the order of `detail::Base`.
+#define BROOK_STREAM_TYPES(each) \
+  BROOK_WIDTHS(each, __BRTFLOAT) BROOK_WIDTHS(each, __BRTFIXED) BROOK_WIDTHS(each, __BRTSHORTFIXED) \
+  BROOK_WIDTHS(each, __BRTDOUBLE) BROOK_WIDTHS(each, __BRTINT) BROOK_WIDTHS(each, __BRTUINT) \
+  BROOK_WIDTHS(each, __BRTSHORT) BROOK_WIDTHS(each, __BRTUSHORT) BROOK_WIDTHS(each, __BRTCHAR) \
+  BROOK_WIDTHS(each, __BRTUCHAR)
+// clang-format on
+#define BROOK_ENUMERATOR(name) name,
+#define BROOK_USING(name) using brook::name;
+enum StreamType : int { __BRTNONE = -1, __BRTSTREAM, BROOK_STREAM_TYPES(BROOK_ENUMERATOR) };
+
+inline unsigned getElementSize(StreamType type) { return detail::size_of(type); }
 
 /// An element's fields. Programs specialize it for their structs.
 template <class Element> const StreamType *getStreamType(Element * = nullptr) {
@@ -46,10 +54,8 @@ inline std::vector<long long> take_extents(va_list arguments) {
 
 typedef brook::stream __BRTStream;
 typedef brook::StreamType __BRTStreamType;
-using brook::__BRTFLOAT;
-using brook::__BRTFLOAT2;
-using brook::__BRTFLOAT3;
-using brook::__BRTFLOAT4;
 using brook::__BRTNONE;
+using brook::__BRTSTREAM;
+BROOK_STREAM_TYPES(BROOK_USING)
 
 #endif

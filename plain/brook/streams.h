@@ -8,8 +8,21 @@
 #include <stdexcept>
 #include <string>
 
-// Only for: next_calls
+// Only for: next_calls brook.h KernelInterface.h
 #include <map>
+
+// Only for: dlopen
+#include <dlfcn.h>
+
+// Only for: omp_[a-z_]+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+// Only for: __m128 _mm_[a-z_]+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
 
 // Old programs rely on getting these too.
 #include <assert.h>
@@ -23,6 +36,12 @@
 #include <vector>
 
 #include "vectors.h"
+
+// Only for: USE_OLD_API
+#define USE_OLD_API
+
+// Only for: Stream< Stream.h
+class StreamImpl;
 
 namespace brook {
 
@@ -151,6 +170,8 @@ public:
   template <class... Extents>
   stream(const StreamType *fields, Extents... extents)
       : stream(with_fields(fields, {(long long)extents...})) {}
+  stream(const unsigned *extents, unsigned axes, const StreamType *fields, bool = false)
+      : stream(with_fields(fields, {extents, extents + axes})) {}
   static stream with_fields(const StreamType *fields, std::vector<long long> extents);
 
   /// From the host.
@@ -163,6 +184,10 @@ public:
         cudaMemsetAsync(whole().data, 0, getElementSize() * size_t(whole().shape.size())));
     return *this;
   }
+
+  // Only for: .Read .Write
+  void Read(const void *data) const { read(data); }
+  void Write(void *data) const { write(data); }
 
   // Only for: .assign
   void assign(const stream &source) const {
@@ -222,6 +247,21 @@ public:
   // Only for: .getExtents
   const unsigned *getExtents() const { return whole().declared; }
 
+  // Only for: .getDomainMin .getDomainMax
+  const unsigned *getDomainMin() const {
+    std::reverse_copy(origin, origin + shape.rank, corners[0]);
+    return corners[0];
+  }
+  const unsigned *getDomainMax() const {
+    for (int axis = 0; axis < shape.rank; ++axis)
+      corners[1][shape.rank - 1 - axis] = origin[axis] + shape.extent[axis];
+    return corners[1];
+  }
+  mutable unsigned corners[2][4] = {};
+
+  // Only for: .isCPU
+  bool isCPU() const { return false; }
+
   // Only for: is_packed
   /// Whether the other elements follow the first without gaps.
   bool is_packed() const {
@@ -234,7 +274,7 @@ public:
   // Only for: .swap
   void swap(stream &other) { std::swap(*this, other); }
 
-  explicit operator bool() const { return bool(storage); }
+  operator const detail::Storage *() const { return storage.get(); }
   const stream *operator->() const { return this; }
   unsigned getElementSize() const { return detail::size_of(type()); }
   int type() const { return whole().type; }
@@ -257,7 +297,7 @@ public:
   std::shared_ptr<detail::Storage> storage;
   detail::Shape shape = {1, {0, 1, 1, 1}};
 
-  // Only for: .domain limited_grid grid_in_whole
+  // Only for: .domain .getDomainMin .getDomainMax limited_grid grid_in_whole
   unsigned origin[4] = {};
 
   // Only for: StreamOf Stream< Stream.h
@@ -358,13 +398,13 @@ template <class Element, bool IsPolled = false> struct StreamOf : stream {
 // Only for: Stream< Stream.h
 /// Brook+'s class, whose `dimensions[0]` is the fastest axis.
 template <class Element> struct Stream : stream {
-  Stream(unsigned short rank, const unsigned *dimensions)
+  Stream(unsigned short rank, const unsigned *dimensions, std::nullptr_t = nullptr)
       : stream(detail::TypeCode<Element>::value,
                {std::reverse_iterator<const unsigned *>(dimensions + rank),
                 std::reverse_iterator<const unsigned *>(dimensions)},
                polled) {}
   Stream(const stream &other) : stream(other) {}
-  explicit Stream(std::nullptr_t) {}
+  explicit Stream(StreamImpl *) {}
   template <class Start, class End> Stream domain(Start start, End end) const {
     return stream(*this).domain(start, end);
   }

@@ -15,6 +15,34 @@ inline void *brcalloc(size_t count, size_t size) {
 }
 inline void brfree(void *block) { free(block); }
 
+// Only for: brrealloc
+inline void *brrealloc(void *block, size_t size) {
+  void *resized = realloc(block, size);
+  void *aligned = size_t(resized) % 32 != 0 ? brmalloc(size) : nullptr;
+  if (aligned == nullptr)
+    return resized;
+  memcpy(aligned, resized, size);
+  free(resized);
+  return aligned;
+}
+
+// Only for: brismalloc
+inline bool brismalloc(void *block) { return block != nullptr && size_t(block) % 32 == 0; }
+
+// Only for: brallocator
+template <class Element> struct brallocator {
+  using value_type = Element;
+  brallocator() = default;
+  template <class Other> brallocator(const brallocator<Other> &) {}
+  Element *allocate(size_t count) {
+    void *block = brcalloc(count, sizeof(Element));
+    return block != nullptr ? static_cast<Element *>(block) : throw std::bad_alloc();
+  }
+  void deallocate(Element *block, size_t) { brfree(block); }
+  bool operator==(brallocator) const { return true; }
+  bool operator!=(brallocator) const { return false; }
+};
+
 namespace brook {
 
 // Only for: getSentinel

@@ -75,6 +75,14 @@ BROOK_VECTORS(int, int4, int, i32)
 #define int3 brook_int3
 #define int4 brook_int4
 
+// Only for: float4ua
+/// BrookGPU's unaligned float4. Programs overload on both.
+struct float4ua : float4 {
+  using float4::float4;
+  float4ua(const float4 &other = {}) : float4(other) {}
+};
+BROOK_TYPE_CODE(float4ua, f32, 4)
+
 // Only for: (make_)?uint[234]
 BROOK_VECTORS(uint, uint4, uint, u32)
 #define uint2 brook_uint2

@@ -16,8 +16,15 @@ std::string_view remedy_for(Tokens tokens, size_t at) {
     return "it runs on CUDA alone, so remove the choice";
   if (is_one_of(name, {"getIndexedFieldRenderData", "synchronizeRenderData", "CudaView"}))
     return "take the stream's data(), and use CUDA's own interfaces";
-  if (is_one_of(name, {"StreamInterface", "releaseData", "fetchItemPtr", "readItem"}))
+  const bool is_brooks = tokens[at - 1].is("::") && tokens[at - 2].is("brook");
+  if (is_one_of(name, {"StreamInterface", "releaseData", "fetchItemPtr", "readItem",
+                       "getIndexedFieldType"}) ||
+      (is_brooks && name == "Iter"))
     return "use a brook::stream's read, write and domain";
+  if (name == "setMemoryHandle")
+    return "catch what a stream's constructor throws, or ask its error()";
+  if (name.starts_with("__BrtFloat"))
+    return "its kernels cannot call the host, so remove the function";
   return {};
 }
 
@@ -31,12 +38,17 @@ std::string_view header_in_use(Tokens tokens, size_t at) {
     return {};
   if (name == "__BRTIter" || (name == "iter" && (is_qualified || tokens[at + 1].is_identifier())))
     return "iterators.h";
-  if (name.starts_with("__BRT") || is_one_of(name, {"getStreamType", "StreamType", "BRTALIGNED"}))
+  if (name == "BRformat" || name.starts_with("BR_FORMAT_"))
+    return "detail/Formats.h";
+  if (name.starts_with("__BRT") ||
+      is_one_of(name, {"getStreamType", "StreamType", "BRTALIGNED", "BRTTLS"}))
     return "stream_types.h";
-  if (is_one_of(name, {"initialize", "finalize", "microseconds", "int64", "brint64", "finish"}))
+  if (is_one_of(name, {"initialize", "finalize", "microseconds", "int64", "brint64", "finish",
+                       "brmicroseconds"}) ||
+      (is_qualified && is_one_of(name, {"runtime", "bind", "unbind"})))
     return "runtime.h";
-  if (is_one_of(name, {"brmalloc", "brcalloc", "brfree", "streamPrint", "getSentinel",
-                       "sentinelStream", "maxDimension"}))
+  if (is_one_of(name, {"brmalloc", "brcalloc", "brrealloc", "brfree", "brismalloc", "brallocator",
+                       "streamPrint", "getSentinel", "sentinelStream", "maxDimension"}))
     return "utilities.h";
   if (is_about_masks(name))
     return "masks.h";
