@@ -55,6 +55,19 @@ class Builds(MigrationTest):
         self.assertIn("#define YEARS 57", self.read("age.cu"))
         self.assertFalse((self.folder / "new/rebrook").exists())
 
+    def test_our_windows_header_goes_with_the_tree(self) -> None:
+        self.write("old/main.cpp", f"#include <Windows.h>\n{MAIN}void rest() {{ Sleep(1); }}\n")
+        self.write("old/Makefile", MAKEFILE)
+        folder = f"-I{PREFIX}/sdk/include/brook/windows"
+        for options in [], ["--plain"]:
+            self.migrate(folder, *options)
+            self.assertNotIn("outside the tree", self.read("MIGRATION.md"))
+            self.assertIn("PRIVATE brook/windows", self.read("CMakeLists.txt"))
+            self.start("c++", "-fsyntax-only", "-Inew/brook/windows", "new/main.cpp")
+        if NVCC:
+            said = self.migrate(folder, "--plain", "--keep-build", "--build").stdout
+            self.assertIn("own build succeeds", said)
+
     def test_an_unwatched_makefile_gives_brccs_macros_and_installed_libraries(self) -> None:
         self.write("old/Makefile", MAKEFILE)
         self.assertIn("guessed", self.migrate().stdout)
@@ -164,6 +177,16 @@ class Builds(MigrationTest):
         for program in ("new/app", "new/build/app"):
             self.assertNotIn("libbrook", self.start("ldd", program).stdout)
         self.assertTrue((self.folder / "new/build/libcore.so").exists())
+
+    @unittest.skipUnless(NVCC, "there is no CUDA toolkit")
+    def test_a_kept_cmake_build_gives_nvcc_a_source_that_includes_kernels(self) -> None:
+        (self.folder / "old/work.cpp").unlink()
+        self.write("old/sub/work.cpp", HOST.replace("age.h", "age.cpp"))
+        self.write("old/sub/CMakeLists.txt", "add_library(core SHARED work.cpp)\n")
+        lists = CMAKE.replace("add_library(core SHARED work.cpp age.cpp)", "add_subdirectory(sub)")
+        self.write("old/CMakeLists.txt", lists.replace("3.10", "3.13"))
+        said = self.migrate("--plain", "--keep-build", "--build").stdout
+        self.assertIn("own build succeeds", said)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 #include "migrate/cmake_project.h"
 
 #include "migrate/packages.h"
+#include "migrate/shipping.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -31,13 +32,6 @@ std::string escaped(std::string_view text) {
       result += concat(llvm::StringRef("\\\"$;").contains(c) ? "\\" : "", c);
   }
   return result;
-}
-
-std::string argument(const std::string &text) {
-  const bool is_bare = !text.empty() && std::ranges::all_of(text, [](char c) {
-    return is_plain(c) || c == '/' || c == '=';
-  });
-  return is_bare ? text : concat('"', escaped(text), '"');
 }
 
 /// On one line if it fits, and otherwise with an item on each.
@@ -156,23 +150,26 @@ private:
       // CMake drops a macro with parameters, and nvcc splits one at its commas. A `.cu` that was
       // Brook defines those that it uses.
       if (name.find('(') == std::string::npos && define.find(',') == std::string::npos)
-        settings.defines.push_back(argument(define));
+        settings.defines.push_back(cmake_argument(define));
       else if (!is_brook(source.language))
-        settings.flags.push_back(argument("-D" + (source.compiled_as == Language::cuda
-                                                      ? llvm::join(llvm::split(define, ','), "\\,")
-                                                      : define)));
+        settings.flags.push_back(
+            cmake_argument("-D" + (source.compiled_as == Language::cuda
+                                       ? llvm::join(llvm::split(define, ','), "\\,")
+                                       : define)));
     }
     for (const std::string &folder : source.options.include_folders)
-      if (fs::is_directory(folder) &&
-          (!is_within(folder, project_.tree.root()) || has_files(folder)))
-        add_new(settings.folders, argument(project_.relative(folder)));
+      if (is_windows_folder(folder))
+        add_new(settings.folders, windows_folder);
+      else if (fs::is_directory(folder) &&
+               (!is_within(folder, project_.tree.root()) || has_files(folder)))
+        add_new(settings.folders, cmake_argument(project_.relative(folder)));
     for (const std::string &flag : source.command ? source.command->flags : Words()) {
       llvm::StringRef file = flag;
       if (source.compiled_as != Language::cuda &&
           source.compiled_as == (source.command->is_cpp ? Language::cpp : source.language))
         add_new(settings.flags, file.consume_front("-include") && file.starts_with("/")
                                     ? full_path(file.str(), "-include")
-                                    : argument(flag));
+                                    : cmake_argument(flag));
     }
   }
 
@@ -199,7 +196,7 @@ private:
       properties.push_back(source.compiled_as == Language::cuda ? "LANGUAGE CUDA"
                            : source.compiled_as == Language::c  ? "LANGUAGE C"
                                                                 : "LANGUAGE CXX");
-    const std::string file = argument(source.output);
+    const std::string file = cmake_argument(source.output);
     std::string text =
         call(concat("set_source_files_properties(", file, " PROPERTIES"), properties);
     if (own.defines != shared_defines)
@@ -234,7 +231,7 @@ private:
       if (language_of(source->output) == Language::brook || !can_be_named(source->output))
         continue;
       const Settings settings = settings_of(*source);
-      files.push_back(argument(source->output));
+      files.push_back(cmake_argument(source->output));
       for (const std::string &folder : settings.folders)
         add_new(folders, folder);
       note_properties(*source, settings, defines);
@@ -262,7 +259,7 @@ private:
     const bool is_program = target.kind == TargetKind::program;
     for (const std::string &flag : flags)
       libraries.push_back(flag.starts_with("-L") ? full_path(normal(flag.substr(2)), "-L")
-                                                 : argument(flag));
+                                                 : cmake_argument(flag));
     text += concat(
         call(concat(is_program ? "add_executable(" : "add_library(", name,
                     is_program                                  ? ""
@@ -328,6 +325,13 @@ void name_targets(Project &project) {
     for (int number = 2; !taken.insert(target.name).second; ++number)
       target.name = concat(wanted, "_", number);
   }
+}
+
+std::string cmake_argument(const std::string &text) {
+  const bool is_bare = !text.empty() && std::ranges::all_of(text, [](char c) {
+    return is_plain(c) || c == '/' || c == '=';
+  });
+  return is_bare ? text : concat('"', escaped(text), '"');
 }
 
 std::string cmake_lists(const Project &project, const Migration &migration,

@@ -1,5 +1,7 @@
 #include "migrate/kept_build.h"
 
+#include "migrate/cmake_project.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
@@ -131,16 +133,27 @@ private:
                : text;
   }
 
+  /// For the sources that included what brcc made, and now include a `.cu`.
+  std::string includers_as_cuda(const fs::path &list) const {
+    std::string calls;
+    for (const auto &[path, source] : project_.sources)
+      if (!source.parts.empty() && !is_brook(source.language))
+        calls += concat("\nbrook_compile_as_cuda(",
+                        cmake_argument(path.lexically_relative(list.parent_path())), ")");
+    return calls;
+  }
+
   std::string edit_cmake(const fs::path &file, const std::string &text) {
     const std::vector<CMakeCall> calls = calls_in(text);
     // The topmost list includes the helper, after its project.
     bool is_top = file.filename() == "CMakeLists.txt";
     for (fs::path folder = file.parent_path(); is_top && folder != project_.tree.root();)
       is_top = !fs::exists((folder = folder.parent_path()) / "CMakeLists.txt");
-    const std::string include = concat(
-        "set(BROOK_CUDA_IS_PLAIN ",
-        is_plain_ ? concat("ON)\nset(BROOK_CUDA_MATH ", math_flag_) : "OFF",
-        ")\ninclude(\"${CMAKE_CURRENT_LIST_DIR}/", path_to_helper(file, "cuda.cmake"), "\")");
+    const std::string include =
+        concat("set(BROOK_CUDA_IS_PLAIN ",
+               is_plain_ ? concat("ON)\nset(BROOK_CUDA_MATH ", math_flag_) : "OFF",
+               ")\ninclude(\"${CMAKE_CURRENT_LIST_DIR}/", path_to_helper(file, "cuda.cmake"), "\")",
+               includers_as_cuda(file));
     const auto project = std::ranges::find(calls, "project", &CMakeCall::name);
     std::string result = is_top && project == calls.end() ? include + "\n" : "";
     size_t done = 0;
@@ -151,13 +164,6 @@ private:
     }
     if (is_top)
       ship("cuda.cmake");
-    for (const auto &[path, source] : project_.sources)
-      if (is_top && !source.parts.empty() && !is_brook(source.language))
-        project_.tasks.push_back(
-            {Cause::build_edit,
-             {path},
-             concat("This includes a .cu. Below its target, add: set_source_files_properties(",
-                    path.filename().string(), " PROPERTIES LANGUAGE CUDA)")});
     return result + text.substr(done);
   }
 

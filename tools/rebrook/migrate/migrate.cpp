@@ -86,6 +86,9 @@ public:
     carry_files();
     ship_plain_headers(project_, callers_.names.has_value(), outputs_);
     const bool is_all_plain = std::ranges::all_of(project_.targets, &Target::is_plain);
+    // Otherwise the build goes on using an installed Rebrook.
+    if (is_all_plain || !migration_.keeps_build)
+      ship_windows_header(project_, outputs_);
     if (migration_.keeps_build) {
       keep_build(project_, is_all_plain, is_all_plain ? "brook" : names_.claim("brook_build", ""),
                  outputs_);

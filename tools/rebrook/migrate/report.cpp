@@ -1,5 +1,7 @@
 #include "migrate/report.h"
 
+#include "migrate/shipping.h"
+
 #include <llvm/Support/JSON.h>
 
 namespace rebrook::tools {
@@ -178,7 +180,7 @@ void gather_tasks(Project &project) {
            "The old build compiled this with several sets of macros; the first was taken"});
     for (const Header &header : source.headers)
       if (header.kind == Header::present && !is_within(header.path, project.tree.root()) &&
-          !is_within(header.path, "/usr"))
+          !is_within(header.path, "/usr") && !is_windows_folder(header.path.parent_path()))
         tasks.push_back(
             {Cause::missing_code,
              {header.path},

@@ -26,9 +26,7 @@ bool is_needed(const fs::path &path, bool has_graphics, const std::set<std::stri
   if (name.ends_with("/cuda_view.cpp"))
     return included.contains("rebrook/cuda_view.h");
   if (name.contains("/windows/"))
-    return std::ranges::any_of(included, [](llvm::StringRef header) {
-      return header.ends_with_insensitive("windows.h") || header.ends_with("mmsystem.h");
-    });
+    return false;
   // Files that the first release wrote, and their owners have edited since, include all of `v1`.
   return !name.ends_with(".h") || name.starts_with("compat/") || name.contains("/v1/") ||
          name.contains("/detail/") || name.ends_with("kernels/check.h") ||
@@ -60,6 +58,21 @@ void ship_plain_headers(const Project &project, bool has_all_callers, OutputFile
   }
   for (auto &[name, text] : plain_headers(std::move(needs)))
     outputs["brook" / name] = {std::move(text)};
+}
+
+bool is_windows_folder(const fs::path &folder) {
+  std::error_code ignored;
+  return fs::equivalent(folder, install_prefix() / "include" / windows_folder, ignored);
+}
+
+void ship_windows_header(const Project &project, OutputFiles &outputs) {
+  if (std::ranges::none_of(project.sources, [](const auto &entry) {
+        return std::ranges::any_of(entry.second.options.include_folders, is_windows_folder);
+      }))
+    return;
+  for (const fs::path &file : fs::directory_iterator(install_prefix() / "include" / windows_folder))
+    outputs[windows_folder / file.filename()] = {fs::is_symlink(file) ? "#include \"windows.h\"\n"
+                                                                      : read_file(file)};
 }
 
 void ship_runtime(const Project &project, OutputFiles &outputs) {

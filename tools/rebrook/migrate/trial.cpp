@@ -13,7 +13,7 @@ using Words = std::vector<std::string>;
 std::string first_error(const Outcome &outcome) {
   const std::string text = outcome.out + outcome.err;
   for (const char *sign :
-       {"error:", "error ", "undefined reference", "cannot find", "Error", "***"})
+       {"error:", "error ", "undefined reference", "cannot find", "Stop.", "Error", "***"})
     for (const llvm::StringRef line : llvm::split(text, '\n'))
       if (line.contains(sign) && !line.contains("ld returned"))
         return line.trim().take_front(300).str();
