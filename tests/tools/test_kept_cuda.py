@@ -101,6 +101,57 @@ class Plain(KeptTest):
             self.plain(source + "kernel void k(float x<>, out float o<>) { o = HALF(x); }"),
         )
 
+    def test_a_kernel_that_a_macro_makes_keeps_the_macros_within(self) -> None:
+        maker = (
+            "#define MAKE(name, n) kernel void name##_(float x<>, out float o<>) { "
+            "float a = x; ROUND(a) ROUND(a) o = a + n; }\n"
+        )
+        source = f"#define ROUND(v) v = v * 0.5 + 1;\n#define COUNT 7\n{maker}MAKE(k, COUNT)\n"
+        for options in ["--plain"], []:
+            text = self.translate(source + "#define k k_\n" + MAIN, *options)
+            self.assertRegex(text, r"\n  ROUND\(a\)\n  ROUND\(a\)\n  o\S* = a \+ \S*COUNT")
+            self.assertIn(f"written out where it made them.\n{maker}", text)
+        self.translate(source + "#define k k_\n" + MAIN, "--plain")
+        self.start(EMULATOR, "k.cu", "-o", "k")
+        self.assertEqual(self.start("./k").stdout, "9.25 9.5\n")
+
+    def test_a_macro_that_pastes_stays_general(self) -> None:
+        source = (
+            "#define K0 0.5\n#define K1 2\n#define ONE 1\n"
+            "#define TAP(i) sum += w##i * K##i * 0.5;\n#define LATE(n) TAP(n) sum += row[n];\n"
+            "kernel void k(float x<>, out float o<>) {\n"
+            "  float w0 = x, w1 = 3, sum = 0, row[2] = {10, 20};\n"
+            "  TAP(0) TAP(1) LATE(ONE)\n  o = sum;\n}\n"
+        )
+        text = self.plain(source + MAIN)
+        self.assert_has(text, "TAP(i) sum += w##i * K##i * 0.5f;", "TAP(0)\n  TAP(1)\n  TAP(1)\n")
+        self.assertIn("#define LATE(n) TAP(n) sum += row[n];", text)
+        self.start(EMULATOR, "k.cu", "-o", "k")
+        self.assertEqual(self.start("./k").stdout, "26.75 27\n")
+
+    @unittest.skipUnless(NVCC, "there is no CUDA toolkit")
+    def test_a_host_function_that_cuda_has_too_is_renamed(self) -> None:
+        source = (
+            "int min(int a, int b) { return a < b ? a : b; }\nint least = min(1, 2);\n"
+            "float4 make_float4(float a, float b, float c, float d) { return float4(a, b, c, d); }\n"
+            "kernel void k(float4 x<>, out float4 o<>) { o = min(x, float4(1, 2, 3, 4)); }\n"
+        )
+        for options in ["--plain"], []:
+            self.assert_has(self.translate(source, *options), "least = host_min(1, 2)", " = min(x")
+            self.start(NVCC, f"-I{INCLUDE}", "-c", "k.cu")
+
+    def test_both_forms_build_in_the_brook_files_folder(self) -> None:
+        self.plain(f"#include <brook/Stream.h>\n{DOUBLER}")
+        self.start(EMULATOR, "k.cu", "-o", "k")
+        self.assertEqual(self.start("./k").stdout, "42\n")
+        ran = self.start(REBROOK, "run", "--no-device-code", "k.br", BRT_RUNTIME="cpu")
+        self.assertEqual(ran.stdout, "42\n")
+
+    def test_line_directives_go(self) -> None:
+        for options in ["--plain"], []:
+            text = self.translate(f'#line 7 "C:\\\\a.br"\n{DOUBLER}# 9 "b.br"\nint n;\n', *options)
+            self.assertNotRegex(text, r"(?m)^#\s*(line|\d)")
+
     def test_a_comment_stays_with_its_arm_and_with_its_kernel(self) -> None:
         text = self.plain(
             "// The file.\n\n/** The kernel. */\n\nkernel void k(float a<>, out float v<>) {\n"

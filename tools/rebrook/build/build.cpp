@@ -118,7 +118,9 @@ private:
   }
 
   void compile() {
-    Words defaults = {"-O2", "-I", install_prefix() / "include", "-I", folder_};
+    // Ours come first, since plain CUDA may have put a folder `brook` beside the sources.
+    const fs::path ours = install_prefix() / "include";
+    Words defaults = {"-O2", "-iquote", ours, "-I", ours, "-I", folder_};
     for (const std::string &include : options_.include_folders)
       append(defaults, {"-I", include});
     // As for kernels, the command line's macros come last, and so win.

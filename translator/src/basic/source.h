@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -145,6 +146,8 @@ struct Source {
   /// Those that the user defined.
   std::set<std::string> own_macro_names;
   std::vector<Macro> macros;
+  /// For each use of a macro that has `##`: its arguments, unexpanded.
+  std::map<Location, std::vector<std::string>> pasted_arguments;
   /// The raw tokens that macros turn into strings, and never into code.
   std::set<Location> quoted_tokens;
   std::vector<std::string> missing_headers;

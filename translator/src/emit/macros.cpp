@@ -44,6 +44,46 @@ bool has_bare_comma(const Words &words) {
   });
 }
 
+/// Each `a ## b ## c` in a macro's body, as its parts.
+std::vector<Words> pastes_in(const Macro &macro) {
+  std::vector<Words> pastes;
+  const Words words = words_of(macro.body);
+  for (size_t at = 1; at + 1 < words.size(); ++at) {
+    if (words[at] != "##")
+      continue;
+    if (at < 2 || words[at - 2] != "##")
+      pastes.push_back({words[at - 1]});
+    pastes.back().push_back(words[at + 1]);
+  }
+  return pastes;
+}
+
+/// Nothing if one of the words is not there.
+std::optional<std::string> with_words_replaced(const std::string &text,
+                                               const std::map<std::string, std::string> &fresh) {
+  SourceFile file = {.text = text};
+  lex_raw(file, -1);
+  std::string result;
+  std::set<std::string> seen;
+  size_t done = 0;
+  for (const Token &token : file.raw_tokens)
+    if (const auto found = fresh.find(token.text); found != fresh.end()) {
+      result += text.substr(done, token.range.begin - done) + found->second;
+      done = token.range.end;
+      seen.insert(token.text);
+    }
+  return seen.size() == fresh.size() ? std::optional(result + text.substr(done)) : std::nullopt;
+}
+
+/// Whether a body has one use's argument in a parameter's place. It would mislead whoever uses the
+/// macro next.
+bool drops_a_parameter(const Macro &macro, const Words &body) {
+  const Words authors = words_of(macro.body);
+  return std::ranges::any_of(parameters_of(macro), [&](const std::string &parameter) {
+    return std::ranges::count(body, parameter) < std::ranges::count(authors, parameter);
+  });
+}
+
 struct Number {
   double value;
   bool is_float;
@@ -106,6 +146,8 @@ private:
   struct Use {
     /// The first place of each argument, by its parameter.
     std::map<std::string, const Node *> arguments;
+    /// Those that become a part of a word, as they were given.
+    std::map<std::string, std::string> pasted;
     /// Empty if the use cannot stand.
     std::string body;
   };
@@ -175,8 +217,19 @@ private:
     restored_.insert(step(node).macro);
     Words arguments;
     for (const std::string &parameter : parameters_of(macro))
-      arguments.push_back(render(*use.arguments.at(parameter), owner));
+      arguments.push_back(argument_text(use, parameter, owner));
     return macro.parameters.empty() ? macro.name : concat(macro.name, "(", join(arguments), ")");
+  }
+
+  /// One that is pasted is not expanded first, so no macro's name may stand for it. The owner's
+  /// parameter may, since its argument has been expanded by then.
+  std::string argument_text(const Use &use, const std::string &parameter, const Node *owner) {
+    const auto alone = use.arguments.find(parameter);
+    const std::string text = alone != use.arguments.end() ? render(*alone->second, owner) : "";
+    const bool is_owners =
+        owner != nullptr &&
+        std::ranges::count(parameters_of(source_.macros[step(*owner).macro]), text) != 0;
+    return use.pasted.contains(parameter) && !is_owners ? use.pasted.at(parameter) : text;
   }
 
   /// Returns false if two places of one argument were printed differently.
@@ -188,6 +241,30 @@ private:
     return !has_bare_comma(words) &&
            words_of(flat(*use.arguments.emplace(step(node).parameter, &node).first->second)) ==
                words;
+  }
+
+  /// The words that this use has pasted, each with the `a##b` that made it. Nothing if a pasted
+  /// argument also stands alone, and was printed otherwise there.
+  std::optional<std::map<std::string, std::string>> find_pastes(const Node &node, Use &use) const {
+    std::map<std::string, std::string> pastes;
+    const auto given = source_.pasted_arguments.find(step(node).use);
+    if (given == source_.pasted_arguments.end())
+      return pastes;
+    const Macro &macro = source_.macros[step(node).macro];
+    const Words parameters = parameters_of(macro);
+    for (const Words &parts : pastes_in(macro)) {
+      std::string word;
+      for (const std::string &part : parts) {
+        const size_t number = std::ranges::find(parameters, part) - parameters.begin();
+        word += number < parameters.size() ? use.pasted[part] = given->second.at(number) : part;
+      }
+      pastes.emplace(word, join(parts, "##"));
+    }
+    for (const auto &[parameter, text] : use.pasted)
+      if (const auto alone = use.arguments.find(parameter);
+          alone != use.arguments.end() && words_of(flat(*alone->second)) != words_of(text))
+        return std::nullopt;
+    return pastes;
   }
 
   const Use &examine(const Node &node) {
@@ -202,9 +279,14 @@ private:
     // A word of the body must not be taken for a parameter, or for the macro itself.
     const bool is_captured = std::ranges::find_first_of(fixed, parameters) != fixed.end() ||
                              std::ranges::count(words_of(flat(node)), macro.name) != 0;
-    if (find_arguments(node, node, use) && use.arguments.size() == parameters.size() &&
-        !is_captured && macro.parameters.find("...") == std::string::npos)
-      use.body = render(node, &node);
+    if (!find_arguments(node, node, use) || is_captured ||
+        macro.parameters.find("...") != std::string::npos)
+      return use;
+    const auto pastes = find_pastes(node, use);
+    if (pastes && std::ranges::all_of(parameters, [&](const std::string &parameter) {
+          return use.arguments.contains(parameter) || use.pasted.contains(parameter);
+        }))
+      use.body = with_words_replaced(render(node, &node), *pastes).value_or("");
     return use;
   }
 
@@ -222,7 +304,7 @@ private:
         std::ranges::max_element(bodies, {}, [](const auto &body) { return body.second.first; });
     const bool is_respelled = most != bodies.end() && !bodies.contains(words_of(macro.body)) &&
                               most->second.second.find("//") == std::string::npos &&
-                              may_respell_(macro);
+                              !drops_a_parameter(macro, most->first) && may_respell_(macro);
     return entry->second =
                Definition{&macro, is_respelled ? most->second.second : macro.body, is_respelled};
   }

@@ -313,6 +313,9 @@ void SourceRecorder::note_use(const clang::Token &name, const clang::MacroInfo &
   }
   macros_by_use_[name.getLocation()] = entry->second;
   Macro &noted = source_.macros[entry->second];
+  for (unsigned i = 0; i < macro.getNumParams() && noted.body.find("##") != std::string::npos; ++i)
+    source_.pasted_arguments[{name.getLocation().getRawEncoding()}].push_back(
+        spell(argument_tokens(*arguments, i)));
   if (!noted.uses.empty() && noted.uses.back() == source_.tokens.size())
     return;
   noted.uses.push_back(source_.tokens.size());

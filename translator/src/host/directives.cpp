@@ -38,15 +38,16 @@ bool is_taken(const SourceFile &file, Tokens line) {
 }
 
 /// Empty for an `#if` that tests no macro.
-std::string mismatch_error(const std::vector<Tokens> &conditions) {
+std::string mismatch_error(const std::vector<Tokens> &conditions, bool is_kept) {
   std::set<std::string> macros;
   for (const Tokens &line : conditions)
     for (const Token &token : line.slice(2))
       if (token.is_identifier() && !token.is("defined"))
         macros.insert(token.text);
   const std::string message =
-      concat("a kernel was translated with another arm of this #if; give brcc the same -D and -I "
-             "as the compiler for ",
+      concat("a kernel was translated with another arm of this #if; ",
+             is_kept ? "edit it, or translate again with the compiler's -D and -I for "
+                     : "give brcc the same -D and -I as the compiler for ",
              join({macros.begin(), macros.end()}));
   return macros.empty() ? "" : concat("#error ", string_literal(message), "\n");
 }
@@ -62,7 +63,7 @@ std::string surviving_directives(const SourceFile &file, std::span<const Tokens>
 }
 
 std::string checked_directives(const SourceFile &file, std::span<const Tokens> directives,
-                               Range range, std::set<std::string> &checked) {
+                               Range range, bool is_kept, std::set<std::string> &checked) {
   const std::span<const Tokens> lines = lines_within(directives, range);
   // What follows each line, and what comes before it.
   std::vector<std::string> after(lines.size());
@@ -89,7 +90,7 @@ std::string checked_directives(const SourceFile &file, std::span<const Tokens> d
     }
     if (!was_reached || !checked.insert(key).second)
       continue;
-    const std::string error = mismatch_error(conditions);
+    const std::string error = mismatch_error(conditions, is_kept);
     bool has_taken = false;
     for (const size_t arm : arms) {
       has_taken = has_taken || is_taken(file, lines[arm]);

@@ -13,6 +13,6 @@ std::string surviving_directives(const SourceFile &file, std::span<const Tokens>
 /// another arm of an `#if` than the translator did. `checked` has the conditions that already have
 /// one.
 std::string checked_directives(const SourceFile &file, std::span<const Tokens> directives,
-                               Range range, std::set<std::string> &checked);
+                               Range range, bool is_kept, std::set<std::string> &checked);
 
 } // namespace rebrook::translator

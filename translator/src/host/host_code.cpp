@@ -3,6 +3,7 @@
 #include "emit/entry_points.h"
 #include "front/raw_text.h"
 #include "host/directives.h"
+#include "host/kept_directives.h"
 #include "host/polling.h"
 #include "host/skipped.h"
 
@@ -94,6 +95,10 @@ std::optional<std::string> HostCode::rewrite_file(int number) {
   Edits edits;
   replace_kernels(number, text.directives, edits);
   mark_skipped_kernels(file, text, edits);
+  if (context_.is_kept) {
+    mark_kernel_makers(file, text, edits);
+    drop_line_directives(text, edits);
+  }
   for (const auto &[range, replacement] : replacements_)
     if (range.file == number)
       edits.replace(range.begin, range.end, replacement);
@@ -135,6 +140,8 @@ std::optional<std::string> HostCode::rewrite_file(int number) {
   for (const Tokens &line : text.directives)
     if (line[1].is("pragma") && line[2].is("once") && number != 0)
       edits.replace(line[0], line.back(), "");
+  if (context_.is_plain)
+    quote_brooks_headers(text, edits);
   for (const Tokens run : token_runs)
     old_c_.rewrite_words(file, run, edits);
   old_c_.rewrite_functions(number, context_.options.c_linkage, edits);
@@ -178,8 +185,9 @@ void HostCode::replace_kernels(int number, std::span<const Tokens> directives, E
       ++end_token;
     std::string text =
         replacement(first_token, end_token, std::span(kernels).subspan(first, end - first)) +
-        (has_its_directives ? ""
-                            : checked_directives(file, directives, range, checked_conditions_)) +
+        (has_its_directives
+             ? ""
+             : checked_directives(file, directives, range, context_.is_kept, checked_conditions_)) +
         resume_at(file, range.end);
     if (context_.is_kept && text.ends_with("\n") &&
         file.text.substr(range.end).find_first_of("\r\n") == 0)

@@ -3,6 +3,7 @@
 #include "emit/launches.h"
 #include "front/keywords.h"
 #include "front/type_name.h"
+#include "host/cuda_clashes.h"
 #include "plain/names.h"
 
 #include <cmath>
@@ -41,6 +42,8 @@ OldC::OldC(const EmitContext &context, const TopLevel &top_level, Diagnostics &d
     if (is_reserved_in_cpp(kernel.name))
       renamed_.insert(kernel.name);
   }
+  if (context.is_kept)
+    taken_by_cuda_ = functions_that_cuda_has(source_, top_level);
   const Tokens tokens = source_.tokens;
   for (size_t at = 0; at < tokens.size(); ++at)
     has_stream_template_ =
@@ -110,6 +113,8 @@ void OldC::rewrite_words(const SourceFile &file, Tokens tokens, Edits &edits) co
       rewrite_call(tokens, at, edits);
       if (renamed_.contains(token.text))
         edits.replace(token, safe_name(token.text));
+      else if (taken_by_cuda_.contains(token.text))
+        edits.replace(token, "host_" + token.text);
     }
   }
 }

@@ -12,7 +12,7 @@ public:
   OldC(const EmitContext &context, const TopLevel &top_level, Diagnostics &diagnostics);
 
   /// Single words of unpreprocessed text: invalid octals, literals that nvcc misreads, `register`,
-  /// C++ keywords used as names, and the few calls that need to know a kernel.
+  /// names that C++ or CUDA has taken, and the few calls that need to know a kernel.
   void rewrite_words(const SourceFile &file, Tokens tokens, Edits &edits) const;
 
   /// Supplies a missing `int`, and C linkage if asked.
@@ -28,6 +28,7 @@ private:
   Diagnostics &diagnostics_;
   std::map<std::string, const Function *> kernels_;
   std::set<std::string> renamed_;
+  std::set<std::string> taken_by_cuda_;
   bool has_stream_template_ = false;
 };
 

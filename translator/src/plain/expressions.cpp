@@ -413,6 +413,8 @@ Code Printer::comma(const Expr &expr, bool is_used) {
 Code Printer::swizzle(const Expr &expr) {
   if (expr[0].type.is_scalar())
     return cast(expr.type, exact(expr[0]));
+  if (expr.type.is_scalar() && expr[0].is(Method::instance_in_group) && expr[0].spans.empty())
+    return {expr.components[0] == 0 ? "int(threadIdx.x)" : "0"};
   if (expr.type.is_scalar())
     return place(expr, false);
   return is_prefix(expr) ? cast(expr.type, exact(expr[0]))
