@@ -420,6 +420,10 @@ struct KernelInterface {
   detail::NextCall &next;
 };
 
+// Only for: .domainOffset .domainSize
+/// The name of a kernel that a macro was given.
+#define BROOK_SPELL(kernel) #kernel
+
 } // namespace brook
 
 inline void streamRead(const brook::stream &s, const void *data) { s.read(data); }

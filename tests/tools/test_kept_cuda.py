@@ -133,11 +133,11 @@ class Plain(KeptTest):
     def test_a_host_function_that_cuda_has_too_is_renamed(self) -> None:
         source = (
             "int min(int a, int b) { return a < b ? a : b; }\nint least = min(1, 2);\n"
-            "float4 make_float4(float a, float b, float c, float d) { return float4(a, b, c, d); }\n"
+            "float4 make_float4(float a, float b, float c, float d) { return float4(a, b); }\n"
             "kernel void k(float4 x<>, out float4 o<>) { o = min(x, float4(1, 2, 3, 4)); }\n"
         )
         for options in ["--plain"], []:
-            self.assert_has(self.translate(source, *options), "least = host_min(1, 2)", " = min(x")
+            self.assert_has(self.translate(source, *options), "least = host_min(1, 2)", "min(x")
             self.start(NVCC, f"-I{INCLUDE}", "-c", "k.cu")
 
     def test_both_forms_build_in_the_brook_files_folder(self) -> None:

@@ -3,6 +3,7 @@
 import unittest
 
 from support import BRCC, DOUBLER, NVCC, PREFIX, REBROOK
+from test_kept_cuda import EMULATOR
 from test_migrate import MigrationTest
 
 AGE = "#ifndef YEARS\n#define YEARS 1\n#endif\nkernel void age(out float o<>) { o = YEARS; }\n"
@@ -103,6 +104,29 @@ class Builds(MigrationTest):
         self.assertRegex(self.read("MIGRATION.md"), r"loud\.br:1: .*'printf'")
         self.assertIn("<<<", self.read("age.cu"))
         self.assertIn("REBROOK_INLINE", self.read("loud.cu"))
+
+    def test_a_plain_host_keeps_its_macros_and_its_limits_on_kernels(self) -> None:
+        self.write("old/limit.h", "#define LIMIT(k, n) k.domainSize(uint4(n, 1, 1, 1))\n")
+        self.write(
+            "old/work.cpp",
+            '#define max(a, b) a\n#define size 2\n#include "age.h"\n#include "limit.h"\n'
+            "unsigned n = size;\nint work() { float v[2]; brook::Stream<float> s(1, &n);\n"
+            "  LIMIT(age, 1); age(s); s.write(v); return 10 * v[0] + v[1]; }\n",
+        )
+        self.assertNotIn("Not plain", self.migrate("--plain").stdout)
+        self.start(EMULATOR, "-Inew", "new/age.cu", "new/work.cpp", "new/main.cpp", "-o", "app")
+        self.start("./app", status=10)
+
+    def test_a_host_that_the_plain_headers_cannot_serve_is_reported(self) -> None:
+        for name, text in (
+            ("k", "template <class K> void limit(K &k) { k.domainSize(uint4(1, 1, 1, 1)); }"),
+            ("kernels", "int kernels;"),
+            ("dim3", "struct dim3 { int x; };"),
+            ("make_int2", "int2 make_int2(int x, int y) { return int2(x, y); }"),
+        ):
+            self.write("old/work.cpp", HOST + text)
+            self.assertIn("Not plain CUDA", self.migrate("--plain").stdout)
+            self.assertRegex(self.read("MIGRATION.md"), rf"work\.cpp:4: .*'{name}'")
 
     def test_the_headers_have_only_what_some_source_uses(self) -> None:
         self.migrate("--plain")

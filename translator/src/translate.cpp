@@ -11,6 +11,7 @@
 #include "front/signature.h"
 #include "lower/lower.h"
 #include "outputs.h"
+#include "plain/host_api.h"
 #include "plain/kernels.h"
 #include "plain/obstacles.h"
 #include "sema/sema.h"
@@ -201,17 +202,18 @@ Linkage scan(const std::string &path, const std::string &text, const Options &op
   return result;
 }
 
-std::string with_plain_calls(const std::string &text) {
+std::string with_plain_calls(const std::string &text, const std::set<std::string> &kernels) {
   SourceFile file = {.text = text};
   lex_raw(file, -1, limits::tokens);
   const Tokens tokens = file.raw_tokens;
   std::string result;
   size_t done = 0;
   for (size_t at = 0; at < tokens.size(); ++at)
-    if (tokens[at].is_identifier() && tokens[at + 1].is(".") &&
-        is_one_of(tokens[at + 2].text, {"domainOffset", "domainSize"}) && tokens[at + 3].is("(")) {
-      result += concat(text.substr(done, tokens[at].range.begin - done), "brook::KernelInterface(",
-                       string_literal(tokens[at].text), ")");
+    if (plain::is_being_limited(tokens, at)) {
+      const std::string &name = tokens[at].text;
+      result += concat(
+          text.substr(done, tokens[at].range.begin - done), "brook::KernelInterface(",
+          kernels.contains(name) ? string_literal(name) : concat("BROOK_SPELL(", name, ")"), ")");
       done = tokens[at].range.end;
     }
   return result + text.substr(done);

@@ -62,7 +62,8 @@ Linkage scan(const std::string &path, const std::string &text, const Options &op
 std::string rename_includes(const std::string &text,
                             const std::function<std::string(const std::string &)> &rename);
 
-/// C++ in which `kernel.domainSize(...)` and its kin are as plain CUDA needs them.
-std::string with_plain_calls(const std::string &text);
+/// C++ in which `kernel.domainSize(...)` and its kin are as plain CUDA needs them. What
+/// is not among `kernels` must be a macro, or a macro's parameter, that stands for one.
+std::string with_plain_calls(const std::string &text, const std::set<std::string> &kernels);
 
 } // namespace rebrook::translator

@@ -163,7 +163,11 @@ private:
       else if (fs::is_directory(folder) &&
                (!is_within(folder, project_.tree.root()) || has_files(folder)))
         add_new(settings.folders, cmake_argument(project_.relative(folder)));
-    for (const std::string &flag : source.command ? source.command->flags : Words()) {
+    for (std::string flag : source.command ? source.command->flags : Words()) {
+      // The plain headers are C++11.
+      if (source.is_plain && source.uses_brook() &&
+          (flag.ends_with("++98") || flag.ends_with("++03")))
+        flag = "-std=gnu++11";
       llvm::StringRef file = flag;
       if (source.compiled_as != Language::cuda &&
           source.compiled_as == (source.command->is_cpp ? Language::cpp : source.language))

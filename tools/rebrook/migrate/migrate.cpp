@@ -7,6 +7,7 @@
 #include "migrate/makefile.h"
 #include "migrate/output_tree.h"
 #include "migrate/packages.h"
+#include "migrate/plain_hosts.h"
 #include "migrate/report.h"
 #include "migrate/sharing.h"
 #include "migrate/shipping.h"
@@ -197,9 +198,6 @@ private:
                                                 {path},
                                                 "CMake cannot take this file's name; rename it"});
     }
-    if (migration_.is_plain && !is_brook(source.language) && source.includes_runtime())
-      for (const auto &[place, text] : source.linkage.plain_obstacles)
-        source.plain_obstacles.push_back({Cause::not_plain, place, text});
   }
 
   static bool is_too_large(const fs::path &file) {
@@ -239,6 +237,9 @@ private:
       callers_.names.reset();
     std::map<const Source *, translator::Translation> plain;
     if (migration_.is_plain) {
+      plain_hosts_.emplace(project_);
+      for (auto &[path, source] : project_.sources)
+        source.plain_obstacles = plain_hosts_->obstacles_in(source);
       for (const Source *source : brook)
         plain[source];
       for_each_source("Translating", project_, brook,
@@ -374,11 +375,8 @@ private:
     OutputFile &output = outputs_[project_.relative(file)] = {std::nullopt, file};
     if (language_of(file) != Language::other && !is_too_large(file))
       output.text = names_.redirect(file, read_file(file), folders);
-    // A plain kernel is a function, and has no members.
-    const auto source = project_.sources.find(file);
-    if (output.text && source != project_.sources.end() && source->second.is_plain &&
-        !is_brook(source->second.language) && source->second.includes_runtime())
-      output.text = translator::with_plain_calls(*output.text);
+    if (output.text && plain_hosts_)
+      output.text = plain_hosts_->adapt(file, std::move(*output.text));
   }
 
   void add_source(const Source &source) {
@@ -428,6 +426,7 @@ private:
   const SourceTree &tree_ = code_.tree;
   OutputNames names_;
   Project project_;
+  std::optional<PlainHosts> plain_hosts_;
   OutputFiles outputs_;
   std::map<fs::path, std::vector<std::string>> brcc_defines_;
   std::vector<Task> guesses_;

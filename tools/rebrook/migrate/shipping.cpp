@@ -1,5 +1,6 @@
 #include "migrate/shipping.h"
 
+#include "migrate/plain_hosts.h"
 #include "support/plain_headers.h"
 
 namespace rebrook::tools {
@@ -44,6 +45,8 @@ void ship_plain_headers(const Project &project, bool has_all_callers, OutputFile
     const std::string translated = source.translation.source + source.translation.header;
     const bool is_cuda = source.compiled_as == Language::cuda;
     needs.note_includes(translated);
+    if (has_early_macros(source))
+      needs.names.insert("Stream.h");
     needs.note_words(is_brook(source.language) ? translated : source.text, is_cuda);
     // These have the names that macros paste together.
     if (const auto &expanded = source.linkage.callers.names)

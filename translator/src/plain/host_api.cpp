@@ -1,6 +1,7 @@
 #include "plain/host_api.h"
 
 #include "basic/text.h"
+#include "tree/type.h"
 
 namespace rebrook::translator::plain {
 namespace {
@@ -75,6 +76,30 @@ std::string why_not_plain(Tokens tokens, size_t at) {
   const std::string_view remedy = remedy_for(tokens, at);
   return remedy.empty() ? ""
                         : concat("plain CUDA cannot have this '", tokens[at].text, "'; ", remedy);
+}
+
+std::string why_name_is_taken(Tokens tokens, size_t at) {
+  const std::string &name = tokens[at].text;
+  const std::string &before = tokens[at - 1].text;
+  const bool is_new_type = (before == "}" && tokens[at + 1].is(";")) ||
+                           (is_one_of(before, {"struct", "class"}) && tokens[at + 1].is("{"));
+  const bool is_cudas_type =
+      name == "dim3" || (name.size() > 1 && name.back() >= '1' && name.back() <= '4' &&
+                         is_one_of(name.substr(0, name.size() - 1),
+                                   {"char", "uchar", "short", "ushort", "int", "uint", "long",
+                                    "ulong", "longlong", "ulonglong", "float", "double"}));
+  const bool is_taken =
+      (name == "kernels" && before != "namespace" && !tokens[at + 1].is("::")) ||
+      (is_new_type && is_cudas_type) ||
+      (name == "make_" + before && tokens[at + 1].is("(") && Type::builtin(before));
+  return is_taken ? concat("plain CUDA's headers have a '", name, "' too; give this another name")
+                  : "";
+}
+
+bool is_being_limited(Tokens tokens, size_t at) {
+  return tokens[at].is_identifier() && tokens[at + 1].is(".") &&
+         is_one_of(tokens[at + 2].text, {"domainOffset", "domainSize"}) && tokens[at + 3].is("(") &&
+         !tokens[at + 4].is(")");
 }
 
 bool is_about_masks(std::string_view name) {

@@ -69,8 +69,10 @@ private:
     const Tokens tokens = source_.tokens;
     result_.callers.read(tokens);
     std::set<std::string> &names = result_.callers.names.emplace();
+    long depth = 0;
     for (size_t at = 0; at < tokens.size(); ++at) {
       if (const auto kernel = match_kernel(tokens, at)) {
+        result_.kernels.insert(tokens[kernel->name].text);
         at = std::max(at + 1, kernel->end) - 1;
         continue;
       }
@@ -78,8 +80,16 @@ private:
         result_.plain_headers.emplace(header);
       if (tokens[at].is_identifier())
         names.insert(tokens[at].text);
-      if (const std::string why = plain::why_not_plain(tokens, at); !why.empty())
-        result_.plain_obstacles.emplace_back(source_.place(tokens[at].location), why);
+      if (plain::is_being_limited(tokens, at))
+        result_.limited.emplace_back(source_.place(tokens[at].location), tokens[at].text);
+      depth += is_one_of(tokens[at].text, {"{", "("})   ? 1
+               : is_one_of(tokens[at].text, {"}", ")"}) ? -1
+                                                        : 0;
+      for (const std::string &why :
+           {plain::why_not_plain(tokens, at),
+            depth == 0 && tokens[at].is_identifier() ? plain::why_name_is_taken(tokens, at) : ""})
+        if (!why.empty())
+          result_.plain_obstacles.emplace_back(source_.place(tokens[at].location), why);
     }
   }
 

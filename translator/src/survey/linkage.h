@@ -43,6 +43,9 @@ struct Linkage {
   /// For plain CUDA: the shipped headers that it needs, and what it uses that none has.
   std::set<std::string> plain_headers;
   std::vector<std::pair<Place, std::string>> plain_obstacles;
+  /// Its own kernels, and whatever it calls `domainOffset` or `domainSize` on.
+  std::set<std::string> kernels;
+  std::vector<std::pair<Place, std::string>> limited;
 
   bool defines_main() const;
 };
