@@ -66,7 +66,7 @@ TEST_P(Held, AMergedGatherMayStartAnywhere) {
     float total = 0;
     smooth(0.0F, all.domain(int2(start, 0), int2(start + length, 1)), copy);
     sumFloats(copy, total);
-    Floats expected = counting(length, start);
+    Floats expected = counting(length, float(start));
     for (float &value : expected)
       value = 0.3F * (value + value + value);
     EXPECT_EQ(contents(copy), expected) << start;

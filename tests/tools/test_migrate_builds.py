@@ -105,6 +105,12 @@ class Builds(MigrationTest):
         self.assertIn("<<<", self.read("age.cu"))
         self.assertIn("REBROOK_INLINE", self.read("loud.cu"))
 
+    def test_a_struct_that_the_host_constructs_is_an_obstacle(self) -> None:
+        local = "struct P { float a; P(); };\nkernel void k(out float o<>) { P p; o = p.a; }\n"
+        self.write("old/age.br", local + AGE)
+        self.assertIn("Not plain CUDA", self.migrate("--plain").stdout)
+        self.assertRegex(self.read("MIGRATION.md"), r"age\.br:2: .*its constructor")
+
     def test_a_plain_host_keeps_its_macros_and_its_limits_on_kernels(self) -> None:
         self.write("old/limit.h", "#define LIMIT(k, n) k.domainSize(uint4(n, 1, 1, 1))\n")
         self.write(

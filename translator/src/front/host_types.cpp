@@ -156,6 +156,8 @@ Record HostTypes::read_record(const clang::RecordDecl &definition) {
     throw Unusable{concat("'", name_of(*named), "' is defined within another struct; move it out")};
 
   Record record;
+  record.has_constructor =
+      as_class.hasUserDeclaredConstructor() || as_class.hasInClassInitializer();
   for (const clang::FieldDecl *field : definition.fields()) {
     const std::string name = name_of(*field);
     if (field->isBitField() || field->getAccess() != clang::AS_public || name.empty())

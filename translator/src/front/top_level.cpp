@@ -36,14 +36,12 @@ bool looks_like_macro(const Token &name) {
 
 /// The `;`, `{` or `=` that follows what an item declares.
 size_t end_of_head(Tokens tokens, size_t first) {
-  size_t at = first;
   // A template's parameters may have defaults.
-  for (int depth = 0; tokens[first].is("template") && tokens[first + 1].is("<") &&
-                      ++at < tokens.size() && !is_one_of(tokens[at].text, {";", "{"});) {
+  const bool is_template = tokens[first].is("template") && tokens[first + 1].is("<");
+  size_t at = is_template ? first + 2 : first;
+  for (int depth = is_template ? 1 : 0;
+       depth > 0 && at < tokens.size() && !is_one_of(tokens[at].text, {";", "{"}); ++at)
     depth += tokens[at].is("<") ? 1 : tokens[at].is(">") ? -1 : tokens[at].is(">>") ? -2 : 0;
-    if (depth <= 0)
-      break;
-  }
   return tokens.find(at, {";", "{", "="});
 }
 

@@ -9,6 +9,14 @@ namespace {
 /// What CUDA 12.1 allows from Volta on, less room for the streams.
 constexpr long long max_constant_bytes = 30'000;
 
+bool has_constructor(const Type &type) {
+  if (type.kind == Type::array)
+    return has_constructor(*type.element);
+  return type.kind == Type::record &&
+         (type.fields->has_constructor ||
+          std::ranges::any_of(type.fields->members, has_constructor, &Record::Member::type));
+}
+
 void check_kernel(const Function &kernel, Diagnostics &diagnostics) {
   const auto report = [&](Location where, const auto &...parts) {
     diagnostics.report(Problem::not_plain, where, "kernel '", kernel.name, "' ", parts...);
@@ -21,6 +29,12 @@ void check_kernel(const Function &kernel, Diagnostics &diagnostics) {
   if (kernel.host_dependency.empty() && !kernel.runs_on_gpu())
     report(kernel.location,
            "has more local variables than a card allows; use a scatter stream as scratch space");
+  // An input and a constant are only copied.
+  for (const Variable &variable : kernel.variables)
+    if (variable.kind != Variable::input && variable.kind != Variable::constant &&
+        has_constructor(variable.type) && diagnostics.is_new_cause("plain " + variable.type.name()))
+      report(variable.location, "makes a '", variable.type.name(),
+             "', and CUDA would run its constructor; give kernels a struct without one");
   long long bytes = 0;
   for (const Variable *parameter : kernel.parameters) {
     if (parameter->type.is_data() && !parameter->is_stream() &&

@@ -89,6 +89,8 @@ struct Record {
   /// Packing and alignment can make this, and the offsets, differ from the kernels'.
   long long host_size = 0;
   bool has_natural_layout = true;
+  /// The host's, or initializers of members. Kernels know nothing of either.
+  bool has_constructor = false;
   long long alignment = 1;
   unsigned bases = 0; ///< A bit for each `Base` in it.
 
