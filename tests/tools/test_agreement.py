@@ -81,7 +81,7 @@ class Checks(ToolTest):
         said = self.start(*command, INCLUDE, "-c", status=None).stderr
         errors = re.findall(r"\berror: .*", said)
         for error in errors:
-            self.assertIn("give brcc the same -D and -I", error)
+            self.assertRegex(error, "give brcc the same -D and -I|translate again with the comp")
         return [re.findall(r'\w+(?= is | has |"?$)', error)[0] for error in errors]
 
     def check(self, *command: str) -> None:

@@ -138,7 +138,7 @@ class Plain(KeptTest):
         )
         for options in ["--plain"], []:
             self.assert_has(self.translate(source, *options), "least = host_min(1, 2)", "min(x")
-            self.start(NVCC, f"-I{INCLUDE}", "-c", "k.cu")
+            self.start(NVCC, INCLUDE, "-c", "k.cu")
 
     def test_both_forms_build_in_the_brook_files_folder(self) -> None:
         self.plain(f"#include <brook/Stream.h>\n{DOUBLER}")
