@@ -14,29 +14,22 @@ namespace brook {
 
 class Runtime;
 inline Runtime *initialize(const char *, void * = nullptr) { return nullptr; }
-
-// Only for: initialize()
-namespace detail {
-template <class Place, class Value> void tell(Place *place, Value value) {
-  if (place != nullptr)
-    *place = Place(value);
-}
-template <class Null, class Value> void tell(Null, Value) {}
-} // namespace detail
+template <class Null, class Value> void tell_to(Null, Value) {}
+template <class To, class Value> void tell_to(To *to, Value v) { to ? void(*to = To(v)) : void(); }
 /// Early Brook+'s form, which also reports the device's name and the threads that keep it busy.
 template <class Name, class Count>
 Runtime *initialize(const char *, void *, Name name, Count threads) {
   int processors = 0;
   detail::check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
-  detail::tell(name, "cuda");
-  detail::tell(threads, processors * 2048);
+  tell_to(name, "cuda");
+  tell_to(threads, processors * 2048);
   return nullptr;
 }
 
 // Only for: runtime()
 inline Runtime *runtime() { return nullptr; }
 
-// Only for: bind unbind
+// Only for: brook::bind unbind
 /// No graphics context is involved.
 inline void bind() {}
 inline void unbind() {}

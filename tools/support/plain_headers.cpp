@@ -119,6 +119,8 @@ void HeaderNeeds::note_words(const std::string &text, bool is_cuda) {
     if (tokens[at - 1].is(".") || tokens[at - 1].is("->") ||
         (tokens[at - 1].is("::") && tokens[at - 2].is("stream")))
       note("." + tokens[at].text, true);
+    if (tokens[at - 1].is("::") && tokens[at - 2].is("brook"))
+      note("brook::" + tokens[at].text, is_cuda);
     if (tokens[at + 1].is("<") || tokens[at + 1].is("("))
       note(tokens[at].text + tokens[at + 1].text, is_cuda);
   }

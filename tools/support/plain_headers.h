@@ -19,8 +19,8 @@ struct HeaderNeeds {
   std::set<std::string> names;
   /// Unless all of the program is known, each header is whole.
   bool is_complete = false;
-  /// Its identifiers, also as `.member`, `called(` and `template<`. CUDA headers see only those of
-  /// CUDA sources, and all members.
+  /// Its identifiers, also as `.member`, `brook::name`, `called(` and `template<`. CUDA headers see
+  /// only those of CUDA sources, and all members.
   std::set<std::string> words, cuda_words;
 
   void note_includes(const std::string &text);

@@ -1,6 +1,7 @@
 #include "migrate/plain_hosts.h"
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 namespace rebrook::tools {
@@ -10,13 +11,15 @@ bool is_host_of_kernels(const Source &source) {
   return !is_brook(source.language) && source.includes_runtime();
 }
 
-/// Headers use no names in capitals, but for a template's `T` and the like.
+/// Headers are full of short words in lower case, and CUDA's templates have a `T`. A keyword
+/// that is defined for an old compiler's sake does no harm.
 bool defines_usual_word(llvm::StringRef text) {
-  static const llvm::Regex definition(
-      "^[ \t]*#[ \t]*define[ "
-      "\t]+([A-Z]|[a-z][[:alnum:]_]*|[A-Z][a-z][[:alnum:]]*)([^[:alnum:]_]|$)",
-      llvm::Regex::Newline);
-  return definition.match(text);
+  static const llvm::Regex definition("^[ \t]*#[ \t]*define[ \t]+(T|[a-z]+)([^[:alnum:]_]|$)");
+  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) {
+    llvm::SmallVector<llvm::StringRef, 3> parts;
+    return line.contains('#') && definition.match(line, &parts) &&
+           !translator::is_one_of(parts[1].str(), {"inline", "bool", "true", "false"});
+  });
 }
 
 } // namespace
@@ -55,7 +58,7 @@ std::string PlainHosts::adapt(const fs::path &file, std::string text) const {
   if (const auto source = project_.sources.find(file);
       source != project_.sources.end() && has_early_macros(source->second))
     text.insert(text.starts_with("\xef\xbb\xbf") ? 3 : 0,
-                "#include <brook/Stream.h> // Ahead of the macros that it would stumble over.\n");
+                concat("#include <brook/", early_header, "> // Ahead of the macros below.\n"));
   return text;
 }
 

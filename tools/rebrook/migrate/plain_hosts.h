@@ -24,5 +24,8 @@ private:
 /// Whether a source has macros such as `max` or `T` by the time that it includes Brook's headers.
 /// Unlike the drop-in's, the plain ones and CUDA's do not set those aside.
 bool has_early_macros(const Source &source);
+/// What such a source includes first. It leads to all of the plain headers, and to little of the
+/// drop-in's, should another program share the source.
+inline constexpr const char *early_header = "VectorDataType.h";
 
 } // namespace rebrook::tools

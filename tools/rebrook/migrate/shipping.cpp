@@ -46,7 +46,7 @@ void ship_plain_headers(const Project &project, bool has_all_callers, OutputFile
     const bool is_cuda = source.compiled_as == Language::cuda;
     needs.note_includes(translated);
     if (has_early_macros(source))
-      needs.names.insert("Stream.h");
+      needs.names.insert(early_header);
     needs.note_words(is_brook(source.language) ? translated : source.text, is_cuda);
     // These have the names that macros paste together.
     if (const auto &expanded = source.linkage.callers.names)
