@@ -7,8 +7,6 @@ target_compile_options(sequences PRIVATE -Og)
 
 add_suite(lookahead cache_test.cpp $<TARGET_OBJECTS:sequences>)
 add_test(NAME lookahead.many CONFIGURATIONS Full COMMAND lookahead_tests --gtest_filter=Sequences*)
-add_test(NAME lookahead.many_threads COMMAND lookahead_tests --gtest_filter=HeldOnCpu.*)
-set_tests_properties(lookahead.many_threads PROPERTIES ENVIRONMENT REBROOK_THREADS=8)
 set_tests_properties(lookahead PROPERTIES ENVIRONMENT "${own_cache}")
 set_tests_properties(lookahead.many PROPERTIES TIMEOUT 7200
   ENVIRONMENT "${own_cache};REBROOK_SEQUENCES=50000")

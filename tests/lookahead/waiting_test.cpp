@@ -128,25 +128,6 @@ TEST_F(HeldOnBoth, EachDeviceFindsTheOthersWorkDone) {
   EXPECT_EQ(contents(on_host), Floats(count, 3));
 }
 
-/// With many threads, a result of this size is stored past the cache.
-TEST(HeldOnCpu, ALargeResultIsWhole) {
-  runtime::lookahead::set_mode(Mode::all);
-  brsetruntime("cpu");
-  constexpr int length = (1 << 23) + 4099;
-  const stream a = stream_of(counting(length), length), all = stream::create<float>(length + 2),
-               b = all.domain(1, length + 1);
-  addFloat(a, 5, b);
-  addFloat(b, -2, b);
-  float merged = 0;
-  sumFloats(b, merged);
-  Floats expected = counting(length + 2, 2);
-  expected.front() = expected.back() = 0;
-  EXPECT_TRUE(contents(all) == expected);
-  float alone = 0;
-  sumFloats(b, alone);
-  EXPECT_EQ(merged, alone);
-}
-
 TEST(HeldOnCpu, AForkedChildFindsTheWorkDone) {
   runtime::lookahead::set_mode(Mode::all);
   brsetruntime("cpu");

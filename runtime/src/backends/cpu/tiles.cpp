@@ -1,7 +1,6 @@
 // Merged calls on the CPU: each tile of the launch goes through all of them while it is in the
 // cache. That needs no compiler, since a kernel's loop takes any span.
 #include "backends/cpu/loops.h"
-#include "backends/cpu/streaming_copy.h"
 #include "core/thread_pool.h"
 
 namespace rebrook::runtime::cpu {
@@ -42,17 +41,8 @@ private:
   u64 chunks_;
 };
 
-/// Whether a stream is replaced whole, and is so large that it would not stay in the cache.
-bool bypasses_cache(const Run::Stream &stream) {
-  constexpr u64 least_bytes = 32 << 20;
-  // Fewer cores do not keep the memory busy, so the copy would only add to their work.
-  constexpr unsigned least_threads = 8;
-  return has_streaming_stores && thread_count() >= least_threads && !stream.is_loaded &&
-         stream.is_stored() && stream.region.end - stream.region.begin >= least_bytes;
-}
-
-/// One thread's share. It has copies of the calls, in which a stream that nobody will read, or that
-/// bypasses the cache, is a tile's worth of scratch memory.
+/// One thread's share. It has copies of the calls, in which a stream that nobody will read is a
+/// tile's worth of scratch memory.
 class TileRunner {
 public:
   TileRunner(const Run &run, const Tiling &tiling)
@@ -66,8 +56,7 @@ public:
           chunk_folder(*run.reduction->kernel, pass_, run.streams[run.reduced].size, tiling.length);
     }
     for (size_t i = 0; run.is_contiguous() && i < scratch_.size(); ++i)
-      if (const Run::Stream &stream = run.streams[i];
-          bypasses_cache(stream) || (!stream.is_loaded && !stream.is_stored()))
+      if (const Run::Stream &stream = run.streams[i]; !stream.is_loaded && !stream.is_stored())
         scratch_[i].resize(divide_up(tiling.length * stream.size, sizeof(u64)));
       else if (stream.size <= max_prefetched_size)
         in_memory_.push_back(&stream);
@@ -80,15 +69,12 @@ public:
       for (StreamSlot &slot : calls_[i].streams)
         redirect(slot.view, run_.maps[i]->operands[slot.parameter].stream, begin);
     const u64 piece = run_.is_contiguous() ? piece_length : end - begin;
-    for (u64 first = begin; first < end; first += piece) {
-      const u64 last = std::min(end, first + piece);
+    for (u64 first = begin; first < end; first += piece)
       for (size_t i = 0; i < calls_.size(); ++i) {
         for (size_t stream = i; stream < in_memory_.size(); stream += calls_.size())
           prefetch(*in_memory_[stream], first + pieces_ahead * piece);
-        runners_[i](first, last);
+        runners_[i](first, std::min(end, first + piece));
       }
-      store_scratch(begin, first, last);
-    }
     if (!fold_)
       return;
     redirect(pass_.at<launch::ReduceHeader>(0).source, run_.reduced, begin);
@@ -109,15 +95,6 @@ private:
     const u64 end = std::min(first + piece_length, run_.header().flat_count);
     for (u64 byte = first * stream.size; byte < end * stream.size; byte += line_bytes)
       __builtin_prefetch(stream.view->data + byte);
-  }
-
-  void store_scratch(u64 tile_begin, u64 begin, u64 end) const {
-    for (size_t i = 0; i < scratch_.size(); ++i)
-      if (const Run::Stream &stream = run_.streams[i]; stream.is_stored() && !scratch_[i].empty())
-        streaming_copy(stream.view->data + begin * stream.size,
-                       reinterpret_cast<const char *>(scratch_[i].data()) +
-                           (begin - tile_begin) * stream.size,
-                       (end - begin) * stream.size);
   }
 
   /// Puts the tile's first element at the start of the stream's scratch memory, if it has any.
@@ -150,7 +127,6 @@ void run_in_tiles(const Run &run) {
     TileRunner runner(run, tiling);
     for (u64 tile = begin; tile < end; ++tile)
       runner.run(tile);
-    finish_streaming();
   });
 }
 
