@@ -1,7 +1,7 @@
 set(corpus Python::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/corpus.py" --rebrook $<TARGET_FILE:rebrook>)
 # The cases for each rule of calls and of integers. The others are left to the full run.
 add_test(NAME plain.corpus COMMAND ${corpus} "${PROJECT_SOURCE_DIR}/testdata" --only
-  "/(aliased_arguments|constants|domains|error_polling|group_sum|integer_edges|large_counters|masks_and_queries|narrow_streams|own_copies|reductions|resizing|scatter|seldom_used|vout_limits)\\.")
+  "/(aliased_arguments|constants|domains|error_polling|group_sum|integer_edges|large_counters|masks_and_queries|narrow_streams|own_copies|reductions|resizing|saved_on_windows|scatter|seldom_used|vout_limits)\\.")
 add_test(NAME plain.cases COMMAND ${corpus} "${CMAKE_CURRENT_SOURCE_DIR}/cases")
 add_test(NAME plain.whole_corpus CONFIGURATIONS Full COMMAND ${corpus} "${PROJECT_SOURCE_DIR}/testdata")
 

@@ -97,7 +97,7 @@ std::optional<std::string> HostCode::rewrite_file(int number) {
   mark_skipped_kernels(file, text, edits);
   if (context_.is_kept) {
     mark_kernel_makers(file, text, edits);
-    drop_line_directives(text, edits);
+    drop_line_directives(file, text, edits);
   }
   for (const auto &[range, replacement] : replacements_)
     if (range.file == number)

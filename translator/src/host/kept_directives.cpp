@@ -35,10 +35,22 @@ void mark_kernel_makers(const SourceFile &file, const FileText &text, Edits &edi
   }
 }
 
-void drop_line_directives(const FileText &text, Edits &edits) {
-  for (const Tokens &line : text.directives)
-    if (line[1].is("line") || (line.size() > 1 && line[1].kind == Token::number))
-      edits.replace(line[0], line.back(), "");
+void drop_line_directives(const SourceFile &file, const FileText &text, Edits &edits) {
+  // The file that each names, by the directive's place.
+  std::map<size_t, std::string> names;
+  for (const Tokens &line : text.directives) {
+    if (!line[1].is("line") && (line.size() < 2 || line[1].kind != Token::number))
+      continue;
+    edits.replace(line[0], line.back(), "");
+    const size_t name = line[1].is("line") ? 3 : 2;
+    if (name < line.size() && line[name].kind == Token::literal &&
+        file.skipped_arm(line[0].range.begin) == nullptr)
+      names[line[0].range.begin] = line[name].text;
+  }
+  for (const Token &token : text.code)
+    if (const auto next = names.upper_bound(token.range.begin);
+        token.is("__FILE__") && next != names.begin())
+      edits.replace(token, std::prev(next)->second);
 }
 
 void quote_brooks_headers(const FileText &text, Edits &edits) {
