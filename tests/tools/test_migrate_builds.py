@@ -1,5 +1,6 @@
 """How `rebrook migrate` learns of a build, keeps it, and tries the result."""
 
+import json
 import unittest
 
 from support import BRCC, DOUBLER, NVCC, PREFIX, REBROOK
@@ -55,6 +56,14 @@ class Builds(MigrationTest):
         self.assertIn("(app PRIVATE core brook_headers -lresolv)", lists)
         self.assertIn("#define YEARS 57", self.read("age.cu"))
         self.assertFalse((self.folder / "new/rebrook").exists())
+
+    def test_a_plain_host_is_compiled_as_cpp11_at_least(self) -> None:
+        words = ["c++", "-std=gnu++98", "-c", "work.cpp"]
+        entry = {"directory": str(self.folder / "old"), "file": "work.cpp", "arguments": words}
+        self.write("old/compile_commands.json", json.dumps([entry]))
+        for options, standard in ([], "-std=gnu++98"), (["--plain"], "-std=gnu++11"):
+            self.migrate("-p", "old/compile_commands.json", *options)
+            self.assertIn(standard, self.read("CMakeLists.txt"))
 
     def test_our_windows_header_goes_with_the_tree(self) -> None:
         self.write("old/main.cpp", f"#include <Windows.h>\n{MAIN}void rest() {{ Sleep(1); }}\n")
