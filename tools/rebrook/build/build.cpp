@@ -118,9 +118,7 @@ private:
   }
 
   void compile() {
-    // Ours come first, since plain CUDA may have put a folder `brook` beside the sources.
-    const fs::path ours = install_prefix() / "include";
-    Words defaults = {"-O2", "-iquote", ours, "-I", ours, "-I", folder_};
+    Words defaults = {"-O2", "-I", install_prefix() / "include", "-I", folder_};
     for (const std::string &include : options_.include_folders)
       append(defaults, {"-I", include});
     // As for kernels, the command line's macros come last, and so win.
@@ -139,8 +137,12 @@ private:
         write_file(copy, under_its_name(source, read_file(source)));
         source = copy;
       }
-      // The originals' makefiles compiled C as C++ too.
       Words command = common;
+      // Plain CUDA's headers would hide ours. Otherwise the user's come first, since the prefix may
+      // have other packages' too.
+      if (fs::exists(home / "brook/streams.h"))
+        append(command, {"-iquote", install_prefix() / "include"});
+      // The originals' makefiles compiled C as C++ too.
       append(command, {"-iquote", as_argument(home / "."), "-x", "c++", as_argument(source)});
       outcomes[i] = compile_step(std::move(command), objects_[i], cache_);
     });
