@@ -26,6 +26,7 @@ bool is_needed(const fs::path &path, bool has_graphics, const std::set<std::stri
     return has_graphics;
   if (name.ends_with("/cuda_view.cpp"))
     return included.contains("rebrook/cuda_view.h");
+  // `ship_windows_header` puts that where both forms find it.
   if (name.contains("/windows/"))
     return false;
   // Files that the first release wrote, and their owners have edited since, include all of `v1`.

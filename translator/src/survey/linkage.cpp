@@ -65,6 +65,11 @@ private:
     bool is_private = false;
   };
 
+  void note_obstacle(const Token &where, const std::string &why) {
+    if (!why.empty())
+      result_.plain_obstacles.emplace_back(source_.place(where.location), why);
+  }
+
   void read_names() {
     const Tokens tokens = source_.tokens;
     result_.callers.read(tokens);
@@ -85,11 +90,9 @@ private:
       depth += is_one_of(tokens[at].text, {"{", "("})   ? 1
                : is_one_of(tokens[at].text, {"}", ")"}) ? -1
                                                         : 0;
-      for (const std::string &why :
-           {plain::why_not_plain(tokens, at),
-            depth == 0 && tokens[at].is_identifier() ? plain::why_name_is_taken(tokens, at) : ""})
-        if (!why.empty())
-          result_.plain_obstacles.emplace_back(source_.place(tokens[at].location), why);
+      note_obstacle(tokens[at], plain::why_not_plain(tokens, at));
+      if (depth == 0 && tokens[at].is_identifier())
+        note_obstacle(tokens[at], plain::why_name_is_taken(tokens, at));
     }
   }
 
